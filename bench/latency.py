@@ -46,7 +46,7 @@ def measure(studio: Studio, assistant: Assistant, requests: Sequence[Clip], repo
             if isinstance(assistant, Jarvis):
                 assistant.tidy()
             else:
-                studio.wait_for_silence()
+                studio.hush_for_good(assistant)
             assistant.calm_down()
             trials.append(trial)
             route = "reflex" if trial["reflex"] else "model"

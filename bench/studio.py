@@ -26,6 +26,7 @@ from jarvis.testing.recording import AUDIBLE, RATE
 NOISE_DBFS = -55
 ANSWER_PATIENCE_SECONDS = 15
 FIRST_ANSWER_PATIENCE_SECONDS = 40
+LATE_ANSWER_SECONDS = 1.5
 CUES = [to_signal(cue(name, RATE)) for name in ("chime", "waiting")]
 CUE_LIKENESS = 0.9
 # Enough of the recording to tell a cue from speech, and for a late block to be put at its true time.
@@ -119,6 +120,17 @@ class Studio:
             print(f"  {assistant.name} did not answer the warm-up: {', '.join(trial['events'])}")
         self.wait_for_silence()
         assistant.calm_down()
+
+    def hush_for_good(self, assistant: Assistant) -> None:
+        """The rest of a request that was cut in two may be answered late, and would pass for the next one's answer."""
+        while True:
+            began = time.monotonic()
+            self.wait_for_silence()
+            assistant.calm_down(ANSWER_PATIENCE_SECONDS)
+            time.sleep(LATE_ANSWER_SECONDS)
+            if not assistant.events(began):
+                return
+            assistant.hush()
 
     def wait_for_silence(self) -> None:
         self.speaker.wait_for_silence(time.monotonic(), 0.3)

@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 import time
 import wave
+from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from itertools import count
@@ -16,6 +17,7 @@ from bench.chaos.ledger import Ledger
 from bench.chaos.machine import Clock, Disk
 from bench.chaos.model import Model
 from bench.chaos.service import JARVIS, Service
+from bench.report import timeline
 from jarvis.audio.pcm import Samples, resample
 from jarvis.core import files, models
 from jarvis.core.client import Client, Event
@@ -64,6 +66,7 @@ class House:
         self._state = "stopped"
         self._outcomes: dict[str, str | None] = {}
         """Of each spoken question about the date, by turn."""
+        self._recent: deque[Event] = deque(maxlen=200)
         self.typed = self.spoken = 0
         self.service = Service(self.home, self._environment | self.clock.variables, folder, self._on_event)
         self.service.start()
@@ -84,6 +87,7 @@ class House:
 
     def _on_event(self, event: Event) -> None:
         self.ledger.note(event)
+        self._recent.append(event | {"seen": time.monotonic()})
         match event["type"]:
             case "status" | "state":
                 self._state = event["state"]
@@ -95,6 +99,9 @@ class House:
     @property
     def is_listening(self) -> bool:
         return self.service.is_ready and self._state == "listening"
+
+    def story(self, since: float) -> str:
+        return ", ".join(timeline([event for event in list(self._recent) if event["seen"] >= since], since))
 
     def status(self) -> Event:
         return self._client.call("status")

@@ -7,9 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from bench.chaos.house import House
-from bench.chaos.run import Footprint, Run
+from bench.chaos.run import HEARS_AGAIN_SECONDS, Footprint, Run
 
-HEARS_AGAIN_SECONDS = 5
 # The speaker's stream and a connection to the model come and go. One descriptor leaked at each fault is caught.
 MOST_GROWTH = {
     "megabytes": ("Memory of all processes, anonymous PSS in MB", 1.1, 0),

@@ -22,6 +22,7 @@ ERRANDS = ("todo", "memory", "timer", "chat", "chat", "reflex")
 EXCHANGES_A_ROUND = 1000
 SPOKEN_SHARE = 0.003
 SAMPLES_A_TENTH = 5
+HEARS_AGAIN_SECONDS = 5
 
 Diagnosis = Literal["found", "mended first", "MISSED"]
 
@@ -128,6 +129,8 @@ class Run:
         self.recoveries.append(recovery)
         again = "never heard again" if recovery.seconds is None else f"heard again after {recovery.seconds:.1f} s"
         print(f"{self._done:5}  {fault.name}: {again}; doctor: {recovery.diagnosis}", flush=True)
+        if not recovery.seconds or recovery.seconds > HEARS_AGAIN_SECONDS:
+            print(f"       {house.story(ended_at)}", flush=True)
 
     def _diagnose(self, fault: Fault, victim: psutil.Process | None) -> Diagnosis:
         if victim:  # He replaces it within a second, which is sooner than the command can start.

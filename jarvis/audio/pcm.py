@@ -1,5 +1,6 @@
 """Samples: their type, their level and their rate."""
 
+import math
 import wave
 from pathlib import Path
 
@@ -34,7 +35,7 @@ def to_samples(signal: npt.NDArray[np.floating]) -> Samples:
 def level_db(samples: Samples) -> float:
     """The RMS level in dBFS."""
     signal = samples.astype(np.float32)
-    return float(10 * np.log10(float(signal @ signal) / max(len(signal), 1) / FULL_SCALE**2 + 1e-12))
+    return 10 * math.log10(float(signal.dot(signal)) / max(len(signal), 1) / FULL_SCALE**2 + 1e-12)
 
 
 def resample(samples: Samples, rate: int, new_rate: int) -> Samples:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from jarvis.audio.mixer import Mixer, Sound, Track
+from jarvis.audio.pcm import from_bytes
 from jarvis.audio.tape import Heard, Tape
 from jarvis.core import sockets
 from jarvis.core.channel import Channel
@@ -35,7 +36,8 @@ def listen(run: Path, since: int | None, history: int) -> Iterator[tuple[int, in
     """Yields (`since`, a position, what was heard from there), starting `history` samples early. None means now."""
     with closing(connect(run)) as channel:
         channel.send(Listen(since, history))
-        yield from channel
+        for begin, position, sides in channel:
+            yield begin, position, Heard(*map(from_bytes, sides))
     raise JarvisError(LOST)
 
 
@@ -62,7 +64,7 @@ def _feed(channel: Channel, tape: Tape, since: int, history: int) -> None:
     position = since - history
     while True:
         position, heard = tape.read(position, timeout_seconds=0.1)
-        if not channel.send((since, position, heard)):
+        if not channel.send((since, position, [side.tobytes() for side in heard])):  # Arrays are slow to pickle.
             return
         position += len(heard.voice)
 

@@ -34,12 +34,12 @@ class Surroundings:
         self._wiring = wiring
         self._neighbours = Neighbours(lambda pid: _is_ours(wiring.home.run, pid), wiring.home.state)
         self._changed = asyncio.Event()
-        self._in_exchange = self._wants_quiet = False
+        self._in_exchange = self._wants_quiet = self._is_listening = False
         self.company = ALONE
         self.on_look: Callable[[], None] = lambda: None
 
     def follow(self, state: str) -> None:
-        in_exchange = state not in ("idle", "sleeping")
+        in_exchange, self._is_listening = state not in ("idle", "sleeping"), state == "listening"
         wants_quiet = state in ("listening", "speaking") or (
             self._wants_quiet and state in ("transcribing", "thinking")
         )
@@ -56,8 +56,10 @@ class Surroundings:
         ducked = False
         try:
             while True:
+                # A look starts three programs, which would slow Whisper. While he listens, the first one will do.
+                is_due = self._changed.is_set() or not self._is_listening
                 self._changed.clear()
-                if self._in_exchange:
+                if self._in_exchange and is_due:
                     await self.look()
                 duck = self._wants_quiet and self._wiring.settings.audio.duck and not self.company.in_call
                 with suppress(JarvisError, OSError):  # A full disk must not end the watch.

@@ -46,15 +46,18 @@ Role = Literal["resident", "files", "voice", "text"]
 """The last two are borrowed by a command that found no daemon. They have no ears, and end with their last borrower."""
 
 # The brain comes last: the others load their models while its library is imported.
+WHOLE_CREW: tuple[Stage, ...] = ("voice", "stt", "record", "play", "brain")
 WARM: dict[Role, tuple[Stage, ...]] = {
-    "resident": ("voice", "stt", "record", "play", "brain"),
-    "files": ("voice", "stt", "record", "play", "brain"),
+    "resident": WHOLE_CREW,
+    "files": WHOLE_CREW,
     "voice": ("brain", "voice", "play"),
     "text": ("brain",),
 }
 STEPS = ("speech", "pause", "stt", "brain", "voice", "playing")
 STARTING_SECONDS = 120
 SETTLING_IN_SECONDS = 10
+EARLY_WAKE_SECONDS = 5
+"""A wake word said this long before he is ready still counts, since the request is still on the tape."""
 
 
 class Daemon:
@@ -68,6 +71,7 @@ class Daemon:
         self._flags: dict[str, bool] = {}
         self._timings: dict[str, int] = {}
         self._changed_at = self._loop.time()
+        self._early_wake: tuple[float, int] | None = None
         self.borrowers = 0
 
         self.machine = machine = Machine(on_epoch=self._on_epoch, on_change=self._on_change)
@@ -110,6 +114,8 @@ class Daemon:
         gc.freeze()  # From here on, a collection has next to nothing to look at.
         listening = await server.serve(self._wiring.home.socket, partial(operations.perform, self))
         self.exchange.rest()
+        if self._early_wake and self._loop.time() - self._early_wake[0] < EARLY_WAKE_SECONDS:
+            self.exchange.wake(self._early_wake[1])
         self._supervisor.tell("READY=1")
         watching = asyncio.create_task(self._surroundings.run()) if self._role == "resident" else None
         try:
@@ -245,7 +251,9 @@ class Daemon:
 
     def _on_audio(self, message: object) -> None:
         match message:
-            case Woke(position) if self._files.current.state != STOPPED and not self._stopping.is_set():
+            case Woke(position) if self._files.current.state == STOPPED:
+                self._early_wake = self._loop.time(), position
+            case Woke(position) if not self._stopping.is_set():
                 self.exchange.wake(position)
             case SpeakerLost() if self.exchange.reply and self.exchange.reply.delivery.sink == "speaker":
                 self.exchange.cancel()

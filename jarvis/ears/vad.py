@@ -32,18 +32,19 @@ class Vad:
     def reset(self) -> None:
         self._webrtc = webrtcvad.Vad(1)
         self._memory = {name: np.zeros((1, 1, 128), np.float32) for name in "hc"}
-        self._pending = np.zeros(_CONTEXT, np.float32)
+        self._pending = np.zeros(_CONTEXT, np.int16)
         self._levels: deque[float] = deque(maxlen=200)
         self._speaking = False
 
     def __call__(self, frame: Samples) -> bool:
-        self._pending = np.concatenate([self._pending, to_signal(frame)])
+        self._pending = np.concatenate([self._pending, frame])
         if len(self._pending) >= _CONTEXT + _WINDOW:
             window, self._pending = self._pending[: _CONTEXT + _WINDOW], self._pending[_WINDOW:]
             chance, self._memory["h"], self._memory["c"] = self._silero.run(
-                None, {"input": window[None], **self._memory}
+                None, {"input": to_signal(window)[None], **self._memory}
             )
             self._speaking = chance.item() > (SPEECH_UNTIL if self._speaking else SPEECH_FROM)
         self._levels.append(level := level_db(frame))
-        audible = level > max(min(self._levels) + ABOVE_FLOOR_DB, max(self._levels) - BELOW_PEAK_DB)
-        return bool(self._webrtc.is_speech(frame.tobytes(), RATE, FRAME)) and self._speaking and audible
+        if not (self._webrtc.is_speech(frame.tobytes(), RATE, FRAME) and self._speaking):
+            return False
+        return level > max(min(self._levels) + ABOVE_FLOOR_DB, max(self._levels) - BELOW_PEAK_DB)

@@ -14,7 +14,7 @@ from jarvis.settings.sound import Ears
 # In steps of 80 ms.
 FLOOR_STEPS = 40
 CATCH_UP_STEPS = 10
-LINGER_STEPS = 12
+LINGER_STEPS = 7
 REST_STEPS = 12
 
 ABOVE_FLOOR_DB = 4.0

@@ -2,8 +2,11 @@
 
 import re
 from collections import Counter
+from difflib import SequenceMatcher
 
-MOST_COMMANDS = 3
+MOST_NEAR_MISSES = 2
+LIKE_A_PHRASE, LIKE_A_WORD = 0.3, 0.6
+"""How alike in spelling a near miss is. A single word would fit any cough, so it must be closer."""
 NO_SPEECH = 0.6
 DOUBTFUL_LOG_PROBABILITY = -1.0
 # What Whisper learned from the ends of subtitled videos.
@@ -33,9 +36,20 @@ def keep(text: str, prompt: str, no_speech: float, log_probability: float) -> st
     return "" if not words or is_noise or is_loop or crosses_prompt or _SUBTITLE_CREDITS.search(plain) else text
 
 
-def commands(prompt: str) -> list[str]:
-    """The prompt's last phrases. One of a single word would fit any cough."""
-    return [phrase for phrase in _phrases(prompt) if " " in phrase][-MOST_COMMANDS:]
+def once(text: str) -> str:
+    """In a short window, Whisper often writes the whole of a short request twice."""
+    twice = re.fullmatch(r"(\D+?)([.,?!]) \1([.,?!]?)", text, re.IGNORECASE)
+    return twice[1] + (twice[3].strip(",") or twice[2].strip(",")) if twice else text
+
+
+def near_misses(text: str, prompt: str) -> list[str]:
+    """The phrases of the prompt that a doubtful transcript may stand for, the likeliest first."""
+    heard, phrases = " ".join(_words(text)), _phrases(prompt)
+    if heard in phrases:
+        return []
+    likeness = {phrase: SequenceMatcher(None, heard, phrase).ratio() for phrase in phrases}
+    near = [phrase for phrase in likeness if likeness[phrase] >= (LIKE_A_PHRASE if " " in phrase else LIKE_A_WORD)]
+    return sorted(near, key=likeness.__getitem__, reverse=True)[:MOST_NEAR_MISSES]
 
 
 def _phrases(prompt: str) -> list[str]:

@@ -24,7 +24,7 @@ MOST_PROMPT_TOKENS = 120
 # One wrong first token derails a greedy pass over a word or two. So where such a pass is doubtful, a command from
 # the prompt that fits the sound about as well is taken instead. All but the first are log probabilities.
 BRIEF_SECONDS = 2.0
-DOUBTFUL = -0.6
+DOUBTFUL = -0.5
 COMMAND_ODDS = 1.5
 LEAST_LIKELIHOOD = -6.5
 
@@ -75,12 +75,11 @@ class Whisper:
             if not (len(tokens) >= most_tokens or transcripts.loops(text)) or not wanted():
                 break
         if seconds < BRIEF_SECONDS and score < DOUBTFUL and no_speech < transcripts.NO_SPEECH and wanted():
-            best = score * len(tokens) - COMMAND_ODDS
-            for command in transcripts.commands(prompt):
-                likelihood = self._likelihood(encoded, window, start, tokenizer.encode(f" {command}."))
-                if likelihood > max(best, LEAST_LIKELIHOOD):
-                    best, text = likelihood, f"{command}."
-        return transcripts.keep(text, prompt, no_speech, score)
+            to_beat = max(score * len(tokens) - COMMAND_ODDS, LEAST_LIKELIHOOD)
+            for command in transcripts.near_misses(text, prompt):
+                if self._likelihood(encoded, window, start, tokenizer.encode(f" {command}.")) > to_beat:
+                    return f"{command}."
+        return transcripts.once(transcripts.keep(text, prompt, no_speech, score))
 
     def _encode(self, samples: Samples, window_seconds: int) -> Any:
         features = self._model.feature_extractor(to_signal(samples), padding=800)[:, : window_seconds * 100]

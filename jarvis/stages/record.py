@@ -9,7 +9,7 @@ from jarvis.audio.pcm import FRAME
 from jarvis.audio.tape import Heard
 from jarvis.core.messages import RATE, CloseRecording, Record, Watch
 from jarvis.ears.onset import Onset
-from jarvis.ears.overtalk import Evidence, Overtalk
+from jarvis.ears.overtalk import Overtalk
 from jarvis.ears.utterance import Utterance
 from jarvis.stages.parts import Parts
 from jarvis.stages.worker import Task, Worker
@@ -25,7 +25,7 @@ class Moment(NamedTuple):
     """Where the order starts."""
     position: int
     heard: Heard
-    evidence: Evidence
+    sounds_like_speech: bool
 
 
 def main(worker: Worker, parts: Parts) -> None:
@@ -34,17 +34,17 @@ def main(worker: Worker, parts: Parts) -> None:
     def moments(task: Task) -> Iterator[Moment]:
         """Every 10 ms of the room, until the daemon says more."""
         detector.reset()
-        overtalk = Overtalk()
         for since, start, heard in taps.listen(parts.home.run, task.order.since, HISTORY):
             for at in range(0, len(heard.voice), FRAME):
                 frame = Heard(*(samples[at : at + FRAME] for samples in heard))
-                yield Moment(since, start + at, frame, overtalk(frame, detector(frame.voice)))
+                yield Moment(since, start + at, frame, detector(frame.voice))
             if not task.inbox.empty():
                 return
 
     def watch(task: Task, order: Watch) -> int | None:
-        onset = Onset(order.hasty)
-        for since, position, _, evidence in moments(task):
+        onset, overtalk = Onset(order.hasty), Overtalk()
+        for since, position, heard, sounds_like_speech in moments(task):
+            evidence = overtalk(heard, sounds_like_speech)
             if position >= since and (found := onset.feed(position, evidence)) is not None:
                 return found
             if order.seconds is not None and position - since >= order.seconds * RATE:
@@ -52,12 +52,13 @@ def main(worker: Worker, parts: Parts) -> None:
         return None
 
     def record(task: Task, order: Record) -> None:
-        utterance = None
-        for since, position, heard, evidence in moments(task):
+        utterance, overtalk = None, Overtalk()
+        for since, position, heard, sounds_like_speech in moments(task):
+            is_speech = not overtalk.is_his(heard) and sounds_like_speech
             utterance = utterance or Utterance(since, order.reach_back)
             is_only_him = position < since - SOFT_START and not order.reach_back
             samples = heard.strict if is_only_him else heard.voice
-            for report in utterance.feed(position, samples, evidence.is_speech, time.monotonic()):
+            for report in utterance.feed(position, samples, is_speech, time.monotonic()):
                 task.report(report)
             if utterance.closed:
                 return

@@ -25,5 +25,24 @@ def test_what_someone_really_says_is_kept(text):
     assert transcripts.keep(text, PROMPT, 0.05, -0.4) == text
 
 
-def test_a_doubtful_sound_is_never_taken_for_a_command_of_one_word():
-    assert transcripts.commands(PROMPT) == ["my list", "set a timer", "timer status"]
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [("First, status.", ["timer status"]), ("Result.", ["resume"]), ("Pause.", []), ("Huh?", [])],
+)
+def test_only_a_near_miss_may_be_taken_for_a_command_and_a_cough_is_none(text, first):
+    assert transcripts.near_misses(text, PROMPT)[:1] == first
+
+
+@pytest.mark.parametrize(
+    ("text", "request_"),
+    [
+        ("Next, next.", "Next."),
+        ("resume, resume,", "resume"),
+        ("Is it locked? Is it locked?", "Is it locked?"),
+        ("20, 20.", "20, 20."),
+        ("Bye bye.", "Bye bye."),
+        ("Next, next song.", "Next, next song."),
+    ],
+)
+def test_a_request_that_whisper_wrote_twice_is_taken_once(text, request_):
+    assert transcripts.once(text) == request_
