@@ -7,6 +7,7 @@ from google.protobuf.message import DecodeError
 from onnx.utils import Extractor
 
 from jarvis.core import models
+from jarvis.speech.onnx import simplify
 
 FIRST_VOCODER_WEIGHT = "dec.conv_pre.weight"
 
@@ -24,6 +25,6 @@ def cut(voice: Path) -> list[Path]:
     inputs = [given.name for given in graph.input]
     planner, vocoder = models.voice_halves(voice)
     extractor = Extractor(model)
-    onnx.save(extractor.extract_model(inputs, [seam]), planner)
+    simplify(extractor.extract_model(inputs, [seam]).SerializeToString(), planner)
     onnx.save(extractor.extract_model([seam, *{"sid"}.intersection(inputs)], [graph.output[0].name]), vocoder)
     return [planner, vocoder]

@@ -7,8 +7,10 @@ from typing import Any
 import onnxruntime
 
 
-def session(model: Path, threads: int = 1) -> Any:
+def session(model: Path, threads: int = 1, *, is_simplified: bool = False) -> Any:
     options = onnxruntime.SessionOptions()
+    if is_simplified:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.intra_op_num_threads = threads
     options.inter_op_num_threads = 1
     options.log_severity_level = 3
@@ -16,6 +18,15 @@ def session(model: Path, threads: int = 1) -> Any:
     options.enable_cpu_mem_arena = False
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+
+
+def simplify(model: bytes, target: Path) -> None:
+    """Does once what would take most of each load. The result suits any processor."""
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    options.optimized_model_filepath = str(target)
+    options.log_severity_level = 3
+    onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
 def package_folder(name: str) -> Path:

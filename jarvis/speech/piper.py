@@ -43,7 +43,10 @@ class Piper:
         try:
             self._config = config = PiperConfig.from_dict(json.loads(description.read_bytes()))
             self._vocoder = onnx.session(vocoder, threads) if planner.is_file() and vocoder.is_file() else None
-            self._voice = PiperVoice(onnx.session(planner if self._vocoder else model, threads), config)
+            first = (
+                onnx.session(planner, threads, is_simplified=True) if self._vocoder else onnx.session(model, threads)
+            )
+            self._voice = PiperVoice(first, config)
         except Exception:  # ONNX Runtime's errors share no base.
             raise JarvisError(f"The voice {model} is damaged: run `jarvis setup --again`.") from None
         self._manner = SynthesisConfig(length_scale=config.length_scale / speed)

@@ -1,7 +1,9 @@
 """A piece of background work, in a process of its own that yields to everything else."""
 
 import os
+from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from jarvis.core.messages import Finished
@@ -13,5 +15,7 @@ def main(worker: Worker, parts: Parts, kind: str, arguments: dict[str, Any]) -> 
     os.nice(19)
     if hasattr(os, "SCHED_IDLE"):
         os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+    with suppress(OSError):  # Most desktops share the processor out by session first, and this is one of its own.
+        Path("/proc/self/autogroup").write_text("19")
     # Named, not imported: background work is a client of the daemon, and so stands above the stages.
     worker.send(Finished(import_module("jarvis.life.jobs").run(parts.home, kind, arguments)))
