@@ -20,6 +20,7 @@ from jarvis.settings.sound import Audio
 SPEAKER_RATE = 48_000
 MICROPHONE_BLOCK_SECONDS = 0.03
 SPEAKER_BUFFER_SECONDS = 0.04
+NAP_SECONDS = 0.15
 
 
 class Stream(Protocol):
@@ -34,8 +35,8 @@ class Devices(Protocol):
 
     def find(self, kind: Kind) -> Device: ...
 
-    def open_microphone(self, device: Device, deliver: Callable[[Samples], None]) -> Stream:
-        """`deliver` gets blocks of 16 kHz mono, on another thread."""
+    def open_microphone(self, device: Device, deliver: Callable[[Samples], bool | None]) -> Stream:
+        """`deliver` gets blocks of 16 kHz mono, on another thread, and says whether the next few may come late."""
 
     def open_speaker(self, device: Device, pull: Callable[[], Samples]) -> Stream:
         """`pull` gives 10 ms at the speaker's rate, on another thread."""
@@ -85,7 +86,7 @@ class SystemDevices:
         self._settings = settings
         self._streams: set[_Opened] = set()
         self._listed: dict[Kind, list[Device]] | None = None
-        self._changed = threading.Event()
+        self._changed, self._is_needed = threading.Event(), threading.Event()
 
     def watch(self, on_change: Callable[[], None], on_end: Callable[[], None]) -> None:
         def changed() -> None:
@@ -110,36 +111,41 @@ class SystemDevices:
                 self._rescan()
             raise
 
-    def open_microphone(self, device: Device, deliver: Callable[[Samples], None]) -> Stream:
-        def attempt(name: str, rate: int, channels: int) -> Any:
+    def open_microphone(self, device: Device, deliver: Callable[[Samples], bool | None]) -> Stream:
+        def attempt(index: int, rate: int, channels: int) -> Any:
+            # PulseAudio's bridge keeps what is not read in time. Anything else would lose it.
+            can_nap = _portaudio().query_devices(index)["name"] == "pulse"
             converter = soxr.ResampleStream(rate, RATE, 1, dtype="int16", quality="MQ") if rate != RATE else None
 
             def callback(data: Any, *_: object) -> None:
                 block = np.frombuffer(bytes(data), np.int16)
                 if channels > 1:
                     block = block.reshape(-1, channels).mean(axis=1).astype(np.int16)
-                deliver(converter.resample_chunk(block) if converter else block)
+                if deliver(converter.resample_chunk(block) if converter else block) and can_nap:
+                    self._is_needed.wait(NAP_SECONDS)  # This halves what a quiet room costs.
+                    self._is_needed.clear()
 
             size = round(rate * MICROPHONE_BLOCK_SECONDS)
             return _portaudio().RawInputStream(
-                rate, size, name, channels, "int16", MICROPHONE_BLOCK_SECONDS, callback=callback
+                rate, size, index, channels, "int16", MICROPHONE_BLOCK_SECONDS, callback=callback
             )
 
         return self._open("microphone", device, attempt, [(RATE, 1), (48_000, 1), (48_000, 2), (44_100, 2)])
 
     def open_speaker(self, device: Device, pull: Callable[[], Samples]) -> Stream:
-        def attempt(name: str, rate: int, channels: int) -> Any:
+        def attempt(index: int, rate: int, channels: int) -> Any:
             def callback(data: Any, *_: object) -> None:
                 data[:] = pull().repeat(channels).tobytes()
 
             return _portaudio().RawOutputStream(
-                rate, rate // 100, name, channels, "int16", SPEAKER_BUFFER_SECONDS, callback=callback
+                rate, rate // 100, index, channels, "int16", SPEAKER_BUFFER_SECONDS, callback=callback
             )
 
+        self._is_needed.set()  # The echo canceller needs the microphone up to date.
         return self._open("speaker", device, attempt, [(SPEAKER_RATE, 1), (SPEAKER_RATE, 2)])
 
     def _open(
-        self, kind: Kind, device: Device, attempt: Callable[[Any, int, int], Any], formats: list[tuple[int, int]]
+        self, kind: Kind, device: Device, attempt: Callable[[int, int, int], Any], formats: list[tuple[int, int]]
     ) -> Stream:
         portaudio = _portaudio()
         index = self._index(kind, device)

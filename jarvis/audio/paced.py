@@ -49,7 +49,7 @@ class FileDevices:
     def find(self, kind: Kind) -> Device:
         return Device("file")
 
-    def open_microphone(self, device: Device, deliver: Callable[[Samples], None]) -> Stream:
+    def open_microphone(self, device: Device, deliver: Callable[[Samples], bool | None]) -> Stream:
         # The wake word is recognized a moment after it ends.
         last = (len(self._input) // FRAME + 60) * FRAME
 

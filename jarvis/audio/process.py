@@ -99,14 +99,17 @@ class AudioProcess:
     def _open_microphone(self, device: Device) -> Stream:
         held: list[Samples] = []
 
-        def deliver(block: Samples) -> None:
+        def deliver(block: Samples) -> bool:
             self._microphone.touch()
             held.append(block)
-            if self._want.speaker or self._speaker.is_open or len(held) * len(block) >= RESTING_BATCH:
-                batch = np.concatenate(held)
-                held.clear()
-                self._echo.captured(len(batch))
-                self._inbox.put(batch)
+            is_resting = not (self._want.speaker or self._speaker.is_open)
+            if is_resting and len(held) * len(block) < RESTING_BATCH:
+                return False
+            batch = np.concatenate(held)
+            held.clear()
+            self._echo.captured(len(batch))
+            self._inbox.put(batch)
+            return is_resting
 
         self._echo.realign()
         return self._devices.open_microphone(device, deliver)

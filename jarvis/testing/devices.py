@@ -30,7 +30,7 @@ class FakeDevices:
             raise JarvisError(f"There is no {kind}: plug one in.")
         return Device(kind)
 
-    def open_microphone(self, device: Device, deliver: Callable[[Samples], None]) -> Stream:
+    def open_microphone(self, device: Device, deliver: Callable[[Samples], bool | None]) -> Stream:
         script = (self._folder / "microphone").open(newline="")
         script.seek(0, os.SEEK_END)  # What was said while it was closed is gone.
 
