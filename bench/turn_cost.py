@@ -37,6 +37,9 @@ class Scribe:
     def say(self, clause: str) -> None:
         self.log.add_clause(*self.where, clause)
 
+    def foresee(self, opening: str) -> None:
+        pass
+
     def commit(self) -> None:
         pass
 

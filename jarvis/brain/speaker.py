@@ -23,6 +23,8 @@ class Speaker:
 
     def hear(self, text: str) -> None:
         self._pass_on(self._splitter.feed(text))
+        if not self._last and (opening := self._splitter.likely_piece):
+            self._outlet.foresee(opening)
 
     def flush(self) -> None:
         self._pass_on(self._splitter.flush())

@@ -133,6 +133,13 @@ class Clause:
 
 
 @dataclass(frozen=True)
+class Foreseen:
+    """What the first clause will probably be."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class AboutToAct:
     """The brain waits for `Proceed`."""
 

@@ -60,6 +60,9 @@ class Outlet(Protocol):
     def say(self, clause: str) -> None:
         """A piece of the reply, with its whitespace: the clauses joined are the reply as written."""
 
+    def foresee(self, opening: str) -> None:
+        """The first clause will probably be this, so its sound can be made while the next token is awaited."""
+
     def commit(self) -> None:
         """Blocks until the turn is known to be wanted."""
 

@@ -54,6 +54,7 @@ class Delivery:
         self._backstage, self.sink, self._emit, self._rings = backstage, sink, emit, rings
         self._on_first_speech, self._on_out = on_first_speech, on_out
         self._voice: Task | None = None
+        self._foreseen: Line | None = None
         self._play: Task | None = None
         self._synthesized = self._sent = 0
         self._sounding = -1
@@ -93,9 +94,23 @@ class Delivery:
 
     def add(self, text: str) -> Line:
         """Synthesis starts at once, even for a guess."""
+        if (line := self._foreseen) and line.text.strip() == text.strip():
+            self._foreseen, line.text = None, text
+            return line
+        self._forget_the_foreseen()
         self.lines.append(line := Line(text, self.lines[-1].end if self.lines else 0))
         self._synthesize()
         return line
+
+    def foresee(self, text: str) -> None:
+        """Synthesizes a first line that `add` has yet to confirm."""
+        if self._foreseen or not self.lines:
+            self._foreseen = self.add(text)
+
+    def _forget_the_foreseen(self) -> None:
+        if self._foreseen:
+            self.drop()
+            self._foreseen, self._voice, self._synthesized, self.lines = None, None, 0, []
 
     def release(self, line: Line) -> None:
         line.is_released = True
@@ -103,6 +118,7 @@ class Delivery:
 
     def close(self) -> None:
         """No more lines will come."""
+        self._forget_the_foreseen()
         self._is_written = True
         self._send()
 

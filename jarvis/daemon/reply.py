@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, Literal, Protocol
 
 from jarvis.core.errors import explain
-from jarvis.core.messages import AboutToAct, Acted, Clause, Finished, Proceed
+from jarvis.core.messages import AboutToAct, Acted, Clause, Finished, Foreseen, Proceed
 from jarvis.core.turn import Answer, Request
 from jarvis.daemon.backstage import Backstage
 from jarvis.daemon.crew import Task
@@ -107,6 +107,9 @@ class Reply:
             self.listener(event)
 
     def _on_brain(self, report: object) -> None:
+        if isinstance(report, Foreseen):
+            self.delivery.foresee(report.text)
+            return
         self.marks.setdefault("brain", time.monotonic())
         self._waiting.append(self.delivery.add(report.text) if isinstance(report, Clause) else report)
         if self._is_committed:

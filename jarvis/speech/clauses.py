@@ -65,6 +65,12 @@ class Splitter:
         self._text += text
         return self._take(ended=False)
 
+    @property
+    def likely_piece(self) -> str:
+        """The text that is held back only because the space after it has not arrived, if there is such."""
+        spaced = self._text + " "
+        return self._text if _first_piece(spaced, self._queued < OPENING_CHARACTERS, False) == len(spaced) else ""
+
     def flush(self) -> list[str]:
         """All that is left, at the end of a reply or before a tool call. What follows is a new opening."""
         pieces = self._take(ended=True)

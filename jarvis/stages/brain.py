@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from jarvis.core.messages import AboutToAct, Acted, Clause, Proceed, Warm
+from jarvis.core.messages import AboutToAct, Acted, Clause, Foreseen, Proceed, Warm
 from jarvis.core.turn import Answer, Superseded, ToolCall, ToolResult
 from jarvis.stages.parts import Parts
 from jarvis.stages.worker import Task, Worker
@@ -16,6 +16,9 @@ class TaskOutlet:
 
     def say(self, clause: str) -> None:
         self._send(Clause(clause))
+
+    def foresee(self, opening: str) -> None:
+        self._send(Foreseen(opening))
 
     def commit(self) -> None:
         self._ask(AboutToAct(None))

@@ -84,7 +84,7 @@ class Sandbox:
         command = [sys.executable, *self.launcher, "resident", *self._parts]
         self.daemon = subprocess.Popen(command, env=self.environment, stdin=subprocess.DEVNULL)
         try:
-            until(lambda: self.daemon.poll() is not None or self.state == "idle", "the daemon to start")
+            until(lambda: self.daemon.poll() is not None or self.state != record.STOPPED, "the daemon to start")
             stream = self.client.stream("events")
         except BaseException:
             self.daemon.kill()

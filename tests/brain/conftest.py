@@ -35,7 +35,7 @@ class Talk:
         files.replace(self.home.settings_file, "".join(f"{k} = {json.dumps(v)}\n" for k, v in self._settings.items()))
 
     def __call__(self, text, **details):
-        self.turn, self.clauses, self.calls = f"turn{next(self._numbers)}", [], []
+        self.turn, self.clauses, self.calls, self.foreseen = f"turn{next(self._numbers)}", [], [], []
         self.conversation = self.log.current(self.now(), 8)
         self.log.add_user(self.conversation, self.turn, text, details.get("source", "terminal"))
         self.answer = Brain(self.home, self.now).answer(Request(text, self.turn, **details), self)
@@ -45,6 +45,9 @@ class Talk:
         self.on_say(clause)
         self.clauses.append(clause)
         self.log.add_clause(self.conversation, self.turn, clause)
+
+    def foresee(self, opening):
+        self.foreseen.append(opening)
 
     def commit(self):
         self.on_commit()

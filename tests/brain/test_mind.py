@@ -134,6 +134,12 @@ def test_a_finished_sentence_is_spoken_before_a_slow_tool_call(talk, cloud):
     assert talk("Anything to do?") == "Let me look. It is empty."
 
 
+def test_only_the_first_sentence_is_foreseen_at_its_full_stop(talk, cloud):
+    cloud.add("Dr. Who is a series. It is old.")
+    talk("Who is that?")
+    assert talk.foreseen == ["Dr. Who is a series."]
+
+
 def test_a_gap_in_the_stream_is_not_the_end_of_the_reply(talk, cloud):
     gate = Gate()
     cloud.add(Reply("The first part is here. The second ", gate, "part came late."))

@@ -1,4 +1,5 @@
 import base64
+from concurrent.futures import ThreadPoolExecutor
 
 from jarvis.testing import until, voices
 from jarvis.testing.brain import run, wait_for
@@ -17,6 +18,19 @@ def test_one_wake_word_makes_one_exchange_and_is_no_part_of_the_request(jarvis):
     assert jarvis.spoken == "Noon. "
     assert jarvis.transcript == [("what time is it", False), ("Noon.", False)]
     assert set(jarvis.status["timings"]) == {"pause", "stt", "brain", "voice", "playing"}
+
+
+def test_a_request_made_while_he_still_loads_is_answered(jarvis):
+    def ask_once_the_microphone_is_open():
+        until(jarvis.microphone_is_open, "the microphone to open")
+        jarvis.request("good morning")
+
+    jarvis.stop()
+    (jarvis.folder / "loads.until.woken").touch()
+    with ThreadPoolExecutor() as meanwhile:
+        meanwhile.submit(ask_once_the_microphone_is_open)
+        jarvis.start()
+    jarvis.hear_him_say("You said: good morning.")
 
 
 def test_a_wake_word_followed_by_silence_asks_nothing(jarvis):
