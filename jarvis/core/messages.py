@@ -98,6 +98,7 @@ class Paused:
 
     pcm: bytes
     position: int
+    """Where its last sound has died away, which may be a moment from now."""
     ended_at: float
     """By the monotonic clock."""
 

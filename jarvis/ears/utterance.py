@@ -11,9 +11,11 @@ from jarvis.core.messages import Paused, Silence, Sustained, Voiced
 TO_START = 8
 TO_GO_ON = 5
 TO_SUSTAIN = 90
+TAIL = 12
+"""A word's last consonant may come this long after a gap, and be too brief to count as going on."""
 BREATH = 25
 PRE_ROLL = 35
-QUICK_PAUSE, SLOW_PAUSE = 9, 30
+QUICK_PAUSE, SLOW_PAUSE = 4, 30
 """A short request is transcribed at the least pause. A long one has many, and each pass costs more."""
 SHORT_REQUEST = 350
 SILENCE_REPORT = 4
@@ -55,14 +57,15 @@ class Utterance:
         self._fresh_speech += 1
         reports: list[object] = []
         if not self._speaking:
-            if self._fresh_speech < (TO_START if self._start is None else TO_GO_ON):
+            is_tail = self._start is not None and index - self._end <= TAIL
+            if not is_tail and self._fresh_speech < (TO_START if self._start is None else TO_GO_ON):
                 self._quiet += 1
                 return []
             self._speaking = True
             if self._start is None:
                 self._start = self._breath_start
             elif self._was_only_the_wake_word(self._start):
-                self._earliest, self._start = self._end + QUICK_PAUSE, index - TO_GO_ON + 1
+                self._earliest, self._start = self._end + TAIL, index - TO_GO_ON + 1
             reports.append(Voiced(self._origin + self._start * FRAME))
         self._quiet, self._end = 0, index + 1
         self._speech += 1
@@ -84,7 +87,8 @@ class Utterance:
     def _pause(self, now: float) -> Paused:
         self._speaking, self._fresh_speech = False, 0
         pcm = np.concatenate(self._frames[max((self._start or 0) - PRE_ROLL, self._earliest) :]).tobytes()
-        return Paused(pcm, self._origin + len(self._frames) * FRAME, now - self._quiet * FRAME_SECONDS)
+        over = max(len(self._frames), self._end + TAIL)
+        return Paused(pcm, self._origin + over * FRAME, now - self._quiet * FRAME_SECONDS)
 
     def close(self, now: float) -> list[object]:
         self.closed = True

@@ -37,6 +37,11 @@ def test_speech_that_goes_on_after_a_pause_is_recorded_whole():
     assert [report.onset for report in reports if isinstance(report, Voiced)] == [50 * FRAME] * 2
 
 
+def test_a_brief_last_consonant_after_a_gap_is_recorded_and_a_click_long_after_is_not():
+    *_, last = recordings(follow(50, 60, 10, 2, 40, 2, 30)[1])
+    assert {120, 121} <= last and 162 not in last
+
+
 def test_a_request_in_the_same_breath_as_the_wake_word_keeps_its_start():
     assert min(recordings(follow(60, 120, 30, since=140, reach_back=True)[1])[0]) <= 60
     assert min(recordings(follow(60, 120, 30, since=140)[1])[0]) > 60
