@@ -16,6 +16,7 @@ def session(model: Path, threads: int = 1, *, is_simplified: bool = False) -> An
     options.log_severity_level = 3
     # An arena never gives back its largest sentence, and threads that spin after a run steal from the next stage.
     options.enable_cpu_mem_arena = False
+    options.enable_mem_pattern = False  # With no arena, its one large block would be faulted in for every run.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,7 @@ class Whisper:
     def __init__(self, folder: Path, device: str = "auto", notify: Callable[[str], object] = print) -> None:
         if not all((folder / name).is_file() for name in ("model.bin", "tokenizer.json")):
             raise JarvisError(f"The speech recognition model is not in {folder}: run `jarvis setup`.")
+        _allow_wide_vectors()
         if device == "cuda" or (device == "auto" and ctranslate2.get_cuda_device_count()):
             try:
                 self._load(folder, "cuda", "auto")
@@ -103,6 +105,13 @@ class Whisper:
         """The log probability that these were the words."""
         (result,) = self._model.model.align(encoded, start[:-1], [tokens], window_seconds * 100)
         return float(np.log(np.maximum(result.text_token_probs, 1e-9)).sum())
+
+
+def _allow_wide_vectors() -> None:
+    """CTranslate2 shuns AVX-512, which slowed the first processors that had it. Those with VBMI2 gain by it."""
+    with suppress(OSError):
+        if "avx512_vbmi2" in Path("/proc/cpuinfo").read_text():
+            os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
 
 
 def _quietest_point(samples: Samples) -> int:
