@@ -66,6 +66,7 @@ class House:
         self._state = "stopped"
         self._outcomes: dict[str, str | None] = {}
         """Of each spoken question about the date, by turn."""
+        self._misheard = 0
         self._recent: deque[Event] = deque(maxlen=200)
         self.typed = self.spoken = 0
         self.service = Service(self.home, self._environment | self.clock.variables, folder, self._on_event)
@@ -93,6 +94,8 @@ class House:
                 self._state = event["state"]
             case "heard" if event["source"] == "room" and "date" in event["text"]:
                 self._outcomes[event["turn"]] = None
+            case "heard" if event["source"] == "room":
+                self._misheard += 1
             case "done" if event["turn"] in self._outcomes:
                 self._outcomes[event["turn"]] = event["outcome"]
 
@@ -148,14 +151,18 @@ class House:
         return None
 
     def _answers_the_question(self) -> bool:
-        earlier = len(self._outcomes)
+        """A user who is misheard calls him again at once, and does not sit through the wrong answer."""
+        earlier, misheard = len(self._outcomes), self._misheard
 
         def outcomes() -> list[str | None]:
             return list(self._outcomes.values())[earlier:]
 
         self.spoken += 1
         self.room.play(self._question)
-        within(PATIENCE_SECONDS, lambda: any(outcomes()) or self._state in ("idle", "followup"))
+        within(
+            PATIENCE_SECONDS,
+            lambda: any(outcomes()) or self._misheard > misheard or self._state in ("idle", "followup"),
+        )
         return "finished" in outcomes()
 
     def doctor(self, check: str) -> str:

@@ -112,8 +112,8 @@ class Nursery:
         self._control, theirs = socket.socketpair()
         # Thread pools that start at import would not survive the fork, and numpy's would only compete with the models.
         quiet = {"OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false", "HF_HUB_OFFLINE": "1"}
-        # Buffers of Whisper's size are kept, since faulting them in is a tenth of a pass. Larger ones would fragment.
-        quiet |= {"MALLOC_MMAP_THRESHOLD_": str(6 << 20), "MALLOC_TRIM_THRESHOLD_": str(32 << 20)}
+        # Small buffers are kept for the next inference, which would fault them in again. Large ones would fragment.
+        quiet |= {"MALLOC_MMAP_THRESHOLD_": str(1 << 20), "MALLOC_TRIM_THRESHOLD_": str(32 << 20)}
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "jarvis.stages.nursery", str(theirs.fileno())],

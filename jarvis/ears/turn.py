@@ -6,7 +6,8 @@ from difflib import SequenceMatcher
 from jarvis.speech.grammar import Verdict
 
 NOBODY_SPOKE_SECONDS = 5.0
-COMPLETE_SECONDS = 0.9
+COMPLETE_SECONDS = 0.8
+"""Before a model's first clause, so that the work of committing does not slow its synthesis."""
 PATIENCE = 2.0
 SAME_BREATH_SECONDS = 0.9
 """Speech this soon after a request can't be a reaction to the answer, so it is the rest of the request."""
