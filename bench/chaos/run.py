@@ -15,6 +15,7 @@ import psutil
 
 from bench.chaos.faults import Fault
 from bench.chaos.house import PATIENCE_SECONDS, House, within
+from fsm import groups
 from jarvis.core import files
 from jarvis.install.doctor import examine
 
@@ -140,10 +141,16 @@ class Run:
             report = self._house.doctor(fault.check)
         if re.search(fault.diagnosis, report):
             return "found"
-        if victim and _status(victim) is None:
+        if victim and self._is_dismissed(victim):
             return "mended first"
         print(f"       The doctor said: {report.strip()}")
         return "MISSED"
+
+    def _is_dismissed(self, victim: psutil.Process) -> bool:
+        """He strikes a process off his records a moment before it dies."""
+        folders = (self._house.home.run / name for name in ("pids", "services"))
+        is_recorded = any(group.id == victim.pid for folder in folders for group in groups.recorded(folder).values())
+        return _status(victim) is None or (not is_recorded and within(0.2, lambda: _status(victim) is None))
 
     def _see_it_ring(self, bell: str) -> None:
         """He writes a timer to that file once it has sounded, or been shown for want of a speaker."""

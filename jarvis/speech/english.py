@@ -104,6 +104,7 @@ ENGLISH = grammar(
         ("unsure", rf"~{NUMBER}"),
         ("complete", r"~\S+ (?:please|thanks|timers|status|list|level|left)"),
         ("complete", rf"~(?:(?:timer|time for|snooze) ~{UNIT}|{UNIT} timer)"),
+        ("complete", rf"set (?!~{ARTICLE} {NUMBER})\S+ ~{NUMBER} (?:%|percent|degrees)"),
         ("unsure", r"(?:add|put|set|move|change|convert|translate|mark) (?!~(?:to|for|at|on|in|into|as|done)\b)~\S+"),
         ("unsure", rf"~(?:an? (?:timer|alarm|reminder)|(?:what's|is) {NUMBER} (?:percent|%))|which is \S+er(?: \S+)?"),
         ("unsure", rf"(?:set|start) (?!~{UNIT}\b)~timer(?: \S+)*"),

@@ -68,7 +68,7 @@ class Whisper:
         start = self._model.get_prompt(tokenizer, hint, without_timestamps=True)
         most_tokens = 12 + int(seconds * 8)
         short = min(max(SHORT_WINDOW_SECONDS, int(seconds) + SPARE_SECONDS), FULL_WINDOW_SECONDS)
-        for window in sorted({short, FULL_WINDOW_SECONDS}):
+        for window in sorted({short, min(2 * short, FULL_WINDOW_SECONDS), FULL_WINDOW_SECONDS}):
             encoded = self._encode(samples, window)
             if not wanted():
                 return ""

@@ -1,5 +1,6 @@
 """The voice stage: from a clause to its sound."""
 
+import time
 from collections.abc import Iterable
 
 from jarvis.core.messages import RATE, Speech, Synthesize
@@ -11,6 +12,8 @@ from jarvis.stages.worker import Task, Worker
 
 REMEMBERED_PHRASES = 64
 LONGEST_PHRASE_CHARACTERS = 60
+HANDOVER_SECONDS = 0.012
+"""A rest after the first part, or the second would take every core from the processes that carry it to the speaker."""
 
 
 def main(worker: Worker, parts: Parts) -> None:
@@ -37,6 +40,8 @@ def main(worker: Worker, parts: Parts) -> None:
             pcm += speech.pcm
             if speech.seconds_to_come:
                 task.report(speech)
+                if pcm == speech.pcm:
+                    time.sleep(HANDOVER_SECONDS)
         if len(text) <= LONGEST_PHRASE_CHARACTERS:
             phrases[text] = Speech(speech.rate, pcm)
         if len(phrases) > REMEMBERED_PHRASES:

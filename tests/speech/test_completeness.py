@@ -17,7 +17,8 @@ def cases(**by_language):
         Set it timer for 5 minutes. | Turn the lights off. | What's on my list? | Add milk to my list. | Pause. |
         How many legs does a spider have? | What's the weather like? | Why do cats purr? | What is 12 times 14? |
         Remind me to call my sister tomorrow. | Wake me at 7 am. | How are you? | Never mind. | Timer status. |
-        What can you do? | Describe the water cycle. | What happened in 1066? | Volume 50. | Turn it up.""",
+        What can you do? | Describe the water cycle. | What happened in 1066? | Volume 50. | Turn it up. |
+        Set the heating 20 degrees. | Set brightness 30%.""",
         fr="""Quelle heure est-il ? | Ferme tous les volets. | Qui a écrit Hamlet ? | Minuteur 5 minutes. | Oui. |
         Monte le son. | Ajoute du lait à ma liste. | Est-ce qu'il va pleuvoir demain ?""",
         de="Wie spät ist es?",
@@ -48,7 +49,7 @@ def test_he_waits_patiently_after_a_request_that_hangs_in_the_air(text, language
         What is the capital? | How many legs? | How many legs does a spider? | Remind me to call my sister. |
         Can I get a large coffee? | Make me a latte with milk. | Remember that my car is blue. | Tell me what time. |
         What's the difference between a frog? | What's the weather... | I had a strange day. | What is it made of? |
-        Set a timer for fire.""",
+        Set a timer for fire. | Set a 20%.""",
         fr="Ajoute du lait. | Retiens que ma voiture est bleue. | Quelle est la capitale ?",
         de="Stell einen Timer.",
     ),
