@@ -77,16 +77,17 @@ def is_locked(run: Path) -> bool:
 
 def current_word(run: Path) -> str:
     try:
-        return (run / "state").read_text() if is_locked(run) and not _owner_is_dead(run) else STOPPED
+        return (run / "state").read_text() if is_locked(run) and not _word_is_stale(run) else STOPPED
     except FileNotFoundError:
         return STOPPED
 
 
-def _owner_is_dead(run: Path) -> bool:
-    """A new writer holds the lock for a moment before it replaces the dead one's word."""
+def _word_is_stale(run: Path) -> bool:
+    """A new writer holds the lock for a moment before it replaces a dead one's record, and then its word."""
     try:
         if record := read(run):
             os.kill(record.owner, 0)
+            return record.state == STOPPED
     except ProcessLookupError:
         return True
     except (DamagedRecord, PermissionError):

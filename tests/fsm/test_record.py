@@ -38,4 +38,6 @@ def test_a_dead_daemons_word_is_not_shown_while_the_next_one_starts(tmp_path):
     record.write(tmp_path, record.Record("idle", 7, dead.pid, 1))
     lock = record.take_lock(tmp_path)
     assert record.current_word(tmp_path) == "stopped"
+    record.swap_in(tmp_path / "state.rec", record.Record("stopped", 8, os.getpid(), 2).line())
+    assert record.current_word(tmp_path) == "stopped"
     os.close(lock)
