@@ -107,12 +107,16 @@ def test_music_is_ducked_while_he_speaks_and_restored_after(house):
     until(lambda: volume(house, music) == FULL_VOLUME, "the music to be restored")
 
 
-def test_ducked_music_is_restored_after_a_crash(house):
+@pytest.mark.parametrize("by_his_service", [False, True])
+def test_ducked_music_is_restored_after_a_crash(house, by_his_service):
     music = start_film(house)
     house.tell_a_story()
     until(lambda: volume(house, music) < FULL_VOLUME / 2, "the music to be lowered")
     house.jarvis.daemon.kill()
     house.jarvis.daemon.wait()
     assert volume(house, music) < FULL_VOLUME / 2
+    if by_his_service:
+        assert house.jarvis.command("stopped").returncode == 0
+        assert volume(house, music) == FULL_VOLUME
     house.jarvis.start()
     until(lambda: volume(house, music) == FULL_VOLUME, "the music to be restored")
