@@ -52,6 +52,12 @@ def near_misses(text: str, prompt: str) -> list[str]:
     return sorted(near, key=likeness.__getitem__, reverse=True)[:MOST_NEAR_MISSES]
 
 
+def owes_nothing_to(text: str, prompt: str) -> bool:
+    """Whether it is more than an interjection, and has none of the prompt's words but the slightest."""
+    words = _words(text)
+    return len(words) >= 3 and not {word for word in words if len(word) > 2}.intersection(_words(prompt))
+
+
 def _phrases(prompt: str) -> list[str]:
     """A user may well say one of these, but not a run of them."""
     return [" ".join(_words(phrase)) for phrase in re.split(r"[,.?!;]", prompt)]

@@ -3,8 +3,9 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import ctranslate2
 import numpy as np
@@ -28,6 +29,16 @@ BRIEF_SECONDS = 2.0
 DOUBTFUL = -0.5
 COMMAND_ODDS = 1.5
 LEAST_LIKELIHOOD = -6.5
+
+
+class Pass(NamedTuple):
+    text: str
+    length: int
+    """In tokens."""
+    score: float
+    no_speech: float
+    likelihood: Callable[[list[int]], float]
+    """Of any other tokens, given the same sound."""
 
 
 class Whisper:
@@ -64,24 +75,38 @@ class Whisper:
         except ValueError:
             raise JarvisError(f"Whisper does not know the language {language!r}: correct it in SOUL.md.") from None
         seconds = len(samples) / RATE
+        window = max(SHORT_WINDOW_SECONDS, int(seconds) + SPARE_SECONDS)
+        heard = self._listen(samples, tokenizer, prompt, window, wanted)
+        if heard and heard.score < DOUBTFUL and heard.no_speech < transcripts.NO_SPEECH and wanted():
+            if seconds < BRIEF_SECONDS and (command := self._command_that_fits(heard, tokenizer, prompt)):
+                return f"{command}."
+            if transcripts.owes_nothing_to(heard.text, prompt):  # Then the prompt may only have misled it.
+                heard = self._listen(samples, tokenizer, "", 2 * window, wanted)
+        return transcripts.once(transcripts.keep(heard.text, prompt, heard.no_speech, heard.score)) if heard else ""
+
+    def _listen(
+        self, samples: Samples, tokenizer: Tokenizer, prompt: str, window_seconds: int, wanted: Callable[[], bool]
+    ) -> Pass | None:
+        """One greedy pass, and another in a window twice as long whenever the decoder loops."""
+        window_seconds = min(window_seconds, FULL_WINDOW_SECONDS)
+        encoded = self._encode(samples, window_seconds)
+        if not wanted():
+            return None
         hint = tokenizer.encode(" " + prompt)[-MOST_PROMPT_TOKENS:] if prompt else []
         start = self._model.get_prompt(tokenizer, hint, without_timestamps=True)
-        most_tokens = 12 + int(seconds * 8)
-        short = min(max(SHORT_WINDOW_SECONDS, int(seconds) + SPARE_SECONDS), FULL_WINDOW_SECONDS)
-        for window in sorted({short, min(2 * short, FULL_WINDOW_SECONDS), FULL_WINDOW_SECONDS}):
-            encoded = self._encode(samples, window)
-            if not wanted():
-                return ""
-            tokens, score, no_speech = self._decode(encoded, start, most_tokens)
-            text = tokenizer.decode(tokens).strip()
-            if not (len(tokens) >= most_tokens or transcripts.loops(text)) or not wanted():
-                break
-        if seconds < BRIEF_SECONDS and score < DOUBTFUL and no_speech < transcripts.NO_SPEECH and wanted():
-            to_beat = max(score * len(tokens) - COMMAND_ODDS, LEAST_LIKELIHOOD)
-            for command in transcripts.near_misses(text, prompt):
-                if self._likelihood(encoded, window, start, tokenizer.encode(f" {command}.")) > to_beat:
-                    return f"{command}."
-        return transcripts.once(transcripts.keep(text, prompt, no_speech, score))
+        most_tokens = 12 + int(len(samples) / RATE * 8)
+        tokens, score, no_speech = self._decode(encoded, start, most_tokens)
+        text = tokenizer.decode(tokens).strip()
+        has_looped = len(tokens) >= most_tokens or transcripts.loops(text)
+        if has_looped and window_seconds < FULL_WINDOW_SECONDS and wanted():
+            return self._listen(samples, tokenizer, prompt, 2 * window_seconds, wanted)
+        return Pass(text, len(tokens), score, no_speech, partial(self._likelihood, encoded, window_seconds, start))
+
+    @staticmethod
+    def _command_that_fits(heard: Pass, tokenizer: Tokenizer, prompt: str) -> str | None:
+        to_beat = max(heard.score * heard.length - COMMAND_ODDS, LEAST_LIKELIHOOD)
+        commands = transcripts.near_misses(heard.text, prompt)
+        return next((each for each in commands if heard.likelihood(tokenizer.encode(f" {each}.")) > to_beat), None)
 
     def _encode(self, samples: Samples, window_seconds: int) -> Any:
         features = self._model.feature_extractor(to_signal(samples), padding=800)[:, : window_seconds * 100]

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -74,3 +76,43 @@ def test_a_request_of_25_seconds_or_more_is_transcribed_to_its_end(home, sentenc
     samples = resample(from_bytes(speech.pcm), speech.rate, 16_000)
     text = whisper.Whisper(models.whisper_folder(home, "base"), "cpu").transcribe(samples, "en", "")
     assert all(word in text for word in ["garden", "money", "kitchen", "church", "apples"][: sentences // 2]), text
+
+
+@pytest.mark.parametrize(
+    ("passes", "asked"),
+    [
+        ([("Light the stove.", -0.2)], [(9, True)]),
+        ([("Like this dove.", -0.7), ("Light the stove.", -0.6)], [(9, True), (18, False)]),
+        ([("Give Siobhan a ring.", -0.7)], [(9, True)]),
+        ([("Mm-hm.", -0.7)], [(9, True)]),
+        ([("la " * 30, -0.1), ("la " * 30, -0.1), ("Light the stove.", -0.2)], [(9, True), (18, True), (30, True)]),
+    ],
+    ids=["sure", "doubtful", "doubtful with a prompted name", "doubtful interjection", "loops"],
+)
+def test_only_a_loop_or_a_doubt_that_the_prompt_did_not_help_costs_another_pass(folder, monkeypatch, passes, asked):
+    answers, seen = iter(passes), []
+
+    class Model:
+        n_mels, is_multilingual, hf_tokenizer = 80, True, None
+
+        def __init__(self, *_, **__):
+            self.model = self
+
+        def feature_extractor(self, signal, padding):
+            return np.zeros((80, len(signal) // 160))
+
+        def encode(self, features):
+            return features.shape[1] // 100
+
+        def get_prompt(self, tokenizer, hint, **_):
+            return hint
+
+        def generate(self, window_seconds, starts, **_):
+            seen.append((window_seconds, bool(starts[0])))
+            text, score = next(answers)
+            return [SimpleNamespace(sequences_ids=[text.split()], scores=[score], no_speech_prob=0.0)]
+
+    monkeypatch.setattr(whisper, "WhisperModel", Model)
+    monkeypatch.setattr(whisper, "Tokenizer", lambda *_: SimpleNamespace(encode=str.split, decode=" ".join))
+    text = whisper.Whisper(folder, "cpu").transcribe(np.zeros(48_000, np.int16), "en", "Siobhan, stop, set a timer.")
+    assert (text, seen) == (passes[-1][0], asked)
