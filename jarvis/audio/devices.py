@@ -171,6 +171,8 @@ class SystemDevices:
         if _asks_the_server():
             os.environ["PULSE_SOURCE" if kind == "microphone" else "PULSE_SINK"] = device.name
             os.environ["PIPEWIRE_NODE"] = device.name.removesuffix(".monitor")
+            # Or WirePlumber would take the stream along to a new default, which may be a Bluetooth microphone.
+            os.environ["PULSE_PROP_node.dont-reconnect"] = str(kind == "microphone").lower()  # noqa: SIM112
         for _ in range(2):
             known = {entry["name"]: int(entry["index"]) for entry in _portaudio().query_devices()}
             if present := [known[name] for name in names if name in known]:

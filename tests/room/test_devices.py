@@ -1,5 +1,6 @@
 """Devices and servers that come and go."""
 
+import signal
 import time
 
 import pytest
@@ -87,6 +88,24 @@ def test_a_microphone_chosen_by_name_stays_in_use_when_it_ceases_to_be_the_defau
     house.make_default("source", HEADSET)
     house.let_pass(0.5)
     house.listens_to("usb_microphone")
+
+
+def test_pipewire_can_not_carry_his_ear_to_a_bluetooth_microphone_before_he_notices(house):
+    if house.room.server != "pipewire":
+        pytest.skip("PulseAudio moves the stream, and he moves it back")
+    house.plug_microphone("usb_microphone")
+    house.plug_microphone(HEADSET)
+    house.make_default("source", "usb_microphone")
+    house.configure("audio", microphone="usb")
+    house.listens_to("usb_microphone")
+    house.wakes()
+    house.rest()
+    for send in (house.jarvis.daemon.send_signal, house.jarvis.group("audio").signal):
+        send(signal.SIGSTOP)
+        house.undo.callback(send, signal.SIGCONT)
+    house.make_default("source", HEADSET)
+    house.let_pass(0.5)
+    assert house.microphones == ["usb_microphone"]
 
 
 def test_he_follows_a_change_of_output_in_the_middle_of_a_reply(house):
