@@ -13,6 +13,8 @@ SAME_BREATH_SECONDS = 0.9
 """Speech this soon after a request can't be a reaction to the answer, so it is the rest of the request."""
 CARRY_ON_SECONDS = 2.0
 """Up to here it is the rest of the request if it reads like it."""
+_LIKE_HEY = re.compile(r"[hpk](?:[ae]y|ai\w|a\we)|they|k|8")
+"""Real words too ("pay Marvin"), so only the name itself after one of these makes a wake word."""
 
 
 def is_over(verdict: Verdict, silence_seconds: float, answer_ready: bool, setting_seconds: float) -> bool:
@@ -37,7 +39,8 @@ def without_wake_word(text: str, wake_word: str = "jarvis") -> str:
     words = list(re.finditer(r"[\w']+", text))
     name = _words(wake_word)[-1]
     greeted = bool(words) and words[0][0].casefold() in {"hey", "hi", "a", "ok", "okay", "hay", "eh", "hé", "et"}
-    for word in words[: 1 + greeted]:
+    rhymes = bool(words) and _LIKE_HEY.fullmatch(words[0][0].casefold())
+    for word in words[: 2 if greeted or rhymes else 1]:
         if SequenceMatcher(None, word[0].casefold(), name).ratio() >= (0.6 if greeted else 0.8):
             return without_wake_word(text[word.end() :].lstrip(" ,.!?:;-…"), wake_word)
     return text

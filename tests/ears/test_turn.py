@@ -27,6 +27,10 @@ def test_a_turn_ends_by_its_meaning(verdict, silence, answer_ready, over):
         ("Jarvis.", ""),
         ("Who is Jarvis Cocker?", "Who is Jarvis Cocker?"),
         ("Hey, what time is it?", "Hey, what time is it?"),
+        ("Pay Jarvis.", ""),
+        ("Hane Jarvis, next.", "next."),
+        ("Pay Marvin.", "Pay Marvin."),
+        ("Play Jarvis Cocker.", "Play Jarvis Cocker."),
     ],
 )
 def test_the_wake_word_is_no_part_of_the_request(heard, request_):
