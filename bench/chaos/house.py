@@ -66,7 +66,7 @@ class House:
         self._state = "stopped"
         self._outcomes: dict[str, str | None] = {}
         """Of each spoken question about the date, by turn."""
-        self._misheard = 0
+        self._dead_ends = 0
         self._recent: deque[Event] = deque(maxlen=200)
         self.typed = self.spoken = 0
         self.service = Service(self.home, self._environment | self.clock.variables, folder, self._on_event)
@@ -92,10 +92,11 @@ class House:
         match event["type"]:
             case "status" | "state":
                 self._state = event["state"]
+                self._dead_ends += self._state == "idle"  # Before an apology, it is too brief to be polled.
             case "heard" if event["source"] == "room" and "date" in event["text"]:
                 self._outcomes[event["turn"]] = None
             case "heard" if event["source"] == "room":
-                self._misheard += 1
+                self._dead_ends += 1
             case "done" if event["turn"] in self._outcomes:
                 self._outcomes[event["turn"]] = event["outcome"]
 
@@ -151,8 +152,8 @@ class House:
         return None
 
     def _answers_the_question(self) -> bool:
-        """A user who is misheard calls him again at once, and does not sit through the wrong answer."""
-        earlier, misheard = len(self._outcomes), self._misheard
+        """A user who is misheard or cut off calls him again at once, and does not sit through what he says."""
+        earlier, dead_ends = len(self._outcomes), self._dead_ends
 
         def outcomes() -> list[str | None]:
             return list(self._outcomes.values())[earlier:]
@@ -161,7 +162,7 @@ class House:
         self.room.play(self._question)
         within(
             PATIENCE_SECONDS,
-            lambda: any(outcomes()) or self._misheard > misheard or self._state in ("idle", "followup"),
+            lambda: any(outcomes()) or self._dead_ends > dead_ends or self._state in ("idle", "followup"),
         )
         return "finished" in outcomes()
 
