@@ -38,9 +38,9 @@ def without_wake_word(text: str, wake_word: str = "jarvis") -> str:
     """Drops a leading "hey Jarvis", however Whisper spelled it."""
     words = list(re.finditer(r"[\w']+", text))
     name = _words(wake_word)[-1]
-    greeted = bool(words) and words[0][0].casefold() in {"hey", "hi", "a", "ok", "okay", "hay", "eh", "hé", "et"}
-    rhymes = bool(words) and _LIKE_HEY.fullmatch(words[0][0].casefold())
-    for word in words[: 2 if greeted or rhymes else 1]:
+    first = words[0][0].casefold() if words else ""
+    greeted = first in {"hey", "hi", "a", "ok", "okay", "hay", "eh", "hé", "et"}
+    for word in words[: 2 if greeted or _LIKE_HEY.fullmatch(first) else 1]:
         if SequenceMatcher(None, word[0].casefold(), name).ratio() >= (0.6 if greeted else 0.8):
             return without_wake_word(text[word.end() :].lstrip(" ,.!?:;-…"), wake_word)
     return text
