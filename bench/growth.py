@@ -12,7 +12,7 @@ from pathlib import Path
 from jarvis.core import files
 from jarvis.core.home import Home
 from jarvis.memory.search import search_folder
-from jarvis.memory.timers import Timers
+from jarvis.skills.timers.store import Timers
 from jarvis.speech.clauses import Splitter
 
 LARGEST_RATIO = 20

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
 
 EDITS_A_FILE = 250
 LONGEST_PAUSE_SECONDS = 0.008

@@ -8,7 +8,7 @@ from fsm import record
 from jarvis import settings
 from jarvis.core import files, keys, soul
 from jarvis.daemon.statefiles import StateFiles
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
 from jarvis.tools.base import Context
 from jarvis.tools.undo import undo
 

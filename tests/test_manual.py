@@ -20,7 +20,7 @@ from jarvis.cli.verbs import jarvis as verbs
 from jarvis.core import files
 from jarvis.memory.facts import Facts
 from jarvis.memory.routines import Routines
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
 from jarvis.testing import Sandbox, until
 from jarvis.testing.messages_server import MessagesServer
 

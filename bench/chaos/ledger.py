@@ -7,8 +7,8 @@ from jarvis.core.home import Home
 from jarvis.memory import conversation_file
 from jarvis.memory.conversation import Conversations
 from jarvis.memory.facts import Facts
-from jarvis.memory.timers import Timers
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
+from jarvis.skills.timers.store import Timers
 
 KEPT_BY_TOOL = {
     "add_todo": ("todos", "task"),

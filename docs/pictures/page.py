@@ -10,8 +10,8 @@ from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 from jarvis.core.home import Home
 from jarvis.memory.facts import Facts
-from jarvis.memory.timers import Timers
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
+from jarvis.skills.timers.store import Timers
 from jarvis.testing import Sandbox
 from jarvis.testing.browser import chromium_options, served
 from jarvis.testing.messages_server import MessagesServer, Use

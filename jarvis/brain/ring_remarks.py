@@ -5,7 +5,7 @@ from jarvis.audio.alarm_volume import AlarmVolume
 from jarvis.brain.reply_writer import ReplyWriter
 from jarvis.core.turn import Outlet
 from jarvis.desktop.notify import notify
-from jarvis.memory import rings
+from jarvis.skills.timers import rings
 from jarvis.tools.base import Context
 
 SET_A_RING = {"set_timer", "set_reminder", "set_alarm"}

@@ -20,9 +20,9 @@ from jarvis.daemon.other_audio import OtherAudio
 from jarvis.desktop.notify import notify
 from jarvis.exchange.inputs import RingAnswered, RingDue
 from jarvis.exchange.ringing import LONGEST_SECONDS
-from jarvis.memory import rings
-from jarvis.memory.rings import Ringing, Rung
-from jarvis.memory.timers import Timer, Timers
+from jarvis.skills.timers import rings
+from jarvis.skills.timers.rings import Ringing, Rung
+from jarvis.skills.timers.store import Timer, Timers
 
 
 class Alarms:

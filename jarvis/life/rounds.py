@@ -13,7 +13,7 @@ from jarvis.desktop.programs import Programs
 from jarvis.life.marks import marks
 from jarvis.life.world import World
 from jarvis.memory.text import one_line
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
 
 GIGABYTE = 10**9
 LOW_DISK_SHARE, LOW_DISK_BYTES = 0.1, 20 * GIGABYTE

@@ -11,7 +11,7 @@ from jarvis.core.home import Home
 from jarvis.memory import routines
 from jarvis.memory.sheet import Sheet, editing
 from jarvis.memory.text import one_line
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
 
 Kind = Literal["soul", "allow", "routine", "todo"]
 

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from jarvis import languages
 from jarvis.audio.pcm import FRAME, Samples, from_bytes, quietest_point
+from jarvis.brain import vocabulary
 from jarvis.brain.reflexes import prompt_words
 from jarvis.core.errors import JarvisError
 from jarvis.core.messages import RATE, Transcribe, Transcript
 from jarvis.ears.utterance import TO_START_FRAMES
-from jarvis.memory import vocabulary
-from jarvis.memory.rings import Ringing
+from jarvis.skills.timers.rings import Ringing
 from jarvis.speech import completeness, wyoming
 from jarvis.stages.parts import Parts
 from jarvis.stages.remote import Fallback

@@ -1,4 +1,4 @@
-"""Every built-in tool: each function in this folder that is marked with `declare`."""
+"""Every built-in tool: each function of this folder or of a skill that is marked with `declare`."""
 
 import importlib
 from collections.abc import Iterator
@@ -7,18 +7,19 @@ from pathlib import Path
 from jarvis.settings import Settings
 from jarvis.tools.base import Tool, ToolFunction, tool
 
+_PACKAGE = Path(__file__).parents[1]
+
 
 def _declared() -> Iterator[ToolFunction]:
     """In a fixed order, since the list is part of the cached prompt."""
-    folder = Path(__file__).parent
-    for path in sorted(folder.rglob("*.py")):
+    for path in sorted(path for folder in ("skills", "tools") for path in (_PACKAGE / folder).rglob("*.py")):
         # Only these are imported, as a module with no tool may need a library that is slow or not installed.
         if path.parent.name != "connected" and b"\n@declare(" in path.read_bytes():
-            yield from _in_module(".".join(path.relative_to(folder).with_suffix("").parts).removesuffix(".__init__"))
+            yield from _in_module(".".join(path.relative_to(_PACKAGE).with_suffix("").parts).removesuffix(".__init__"))
 
 
 def _in_module(name: str) -> Iterator[ToolFunction]:
-    module = importlib.import_module(f"jarvis.tools.{name}")
+    module = importlib.import_module(f"jarvis.{name}")
     for value in vars(module).values():
         if hasattr(value, "declaration") and value.__module__ == module.__name__:
             yield value
@@ -33,4 +34,5 @@ def built_in() -> dict[str, Tool]:
 
 def connected(settings: Settings) -> dict[str, Tool]:
     """The tools of the services that are set up. Those of the others are not even imported."""
-    return {each.__name__: tool(each) for name in settings.connected for each in _in_module(f"connected.{name}")}
+    modules = (f"tools.connected.{name}" for name in settings.connected)
+    return {each.__name__: tool(each) for module in modules for each in _in_module(module)}

@@ -3,7 +3,7 @@
 import pytest
 
 from jarvis.core import soul
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
 from jarvis.testing.messages_server import Refuse, Use
 
 ADD = Use("add_todo", {"task": "Buy stamps"})

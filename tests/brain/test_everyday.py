@@ -8,8 +8,8 @@ from jarvis.brain import reflexes
 from jarvis.brain.reflexes import book
 from jarvis.core import files
 from jarvis.core.turn import ToolResult
-from jarvis.memory.timers import Timers
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
+from jarvis.skills.timers.store import Timers
 from jarvis.testing.household import Household
 from jarvis.tools import table
 from jarvis.tools.base import Context

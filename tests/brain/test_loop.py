@@ -7,7 +7,7 @@ from PIL import Image
 from jarvis.brain import background, loop
 from jarvis.brain.errors import Unfinished
 from jarvis.core.turn import ToolResult
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
 from jarvis.testing.messages_server import Refuse, Reply, Search, Thinking, Use, last_words
 from jarvis.tools.base import Context, Tool
 

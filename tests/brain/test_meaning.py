@@ -7,7 +7,7 @@ import pytest
 
 from jarvis.brain import reflexes
 from jarvis.brain.reflexes import book
-from jarvis.memory.timers import Timers
+from jarvis.skills.timers.store import Timers
 from jarvis.testing.household import Household
 from jarvis.times.words import split
 

@@ -13,8 +13,8 @@ from jarvis.brain.report import report
 from jarvis.core import files, keys, soul
 from jarvis.core.turn import Superseded, ToolCall
 from jarvis.memory import failures
-from jarvis.memory.todos import Todos
 from jarvis.settings.brain import CONVERSATION_MODEL
+from jarvis.skills.lists.store import Todos
 from jarvis.testing.messages_server import Gate, Reply, Use, last_words
 
 

@@ -12,8 +12,8 @@ from jarvis.core.turn import ToolCall
 from jarvis.desktop import levels, players, power, session
 from jarvis.memory.conversation import Conversations
 from jarvis.memory.facts import Facts
-from jarvis.memory.timers import Timers
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
+from jarvis.skills.timers.store import Timers
 from jarvis.speech.completeness import judge
 from jarvis.tools.base import Context
 from jarvis.tools.toolbox import Toolbox

@@ -7,7 +7,7 @@ from jarvis.brain import reflexes
 from jarvis.core.turn import ToolCall
 from jarvis.desktop import session
 from jarvis.memory.facts import Facts
-from jarvis.memory.timers import Timers
+from jarvis.skills.timers.store import Timers
 from jarvis.tools.base import Context
 from jarvis.tools.toolbox import Toolbox
 

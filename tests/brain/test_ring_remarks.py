@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from jarvis.core import files
-from jarvis.memory import rings
 from jarvis.memory.missed import Missed
-from jarvis.memory.timers import Timers
+from jarvis.skills.timers import rings
+from jarvis.skills.timers.store import Timers
 from jarvis.testing.pulse import PulseRoom
 
 SAMPLE = Path(__file__).parents[1] / "fixtures/formats/ringing-1.json"

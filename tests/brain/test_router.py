@@ -13,7 +13,7 @@ from jarvis.brain.report import check_key, probe, report
 from jarvis.core import keys
 from jarvis.core.errors import JarvisError
 from jarvis.core.turn import Superseded
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
 from jarvis.testing.messages_server import Fault, Gate, MessagesServer, Refuse, Reply, Use
 from jarvis.testing.openai_server import OpenAIServer
 from jarvis.tools.base import Context

@@ -1,6 +1,6 @@
 import pytest
 
-from jarvis.memory import vocabulary
+from jarvis.brain import vocabulary
 from jarvis.memory.facts import Facts
 from tests.brain.test_reflexes import say  # noqa: F401 - a fixture
 

@@ -15,8 +15,8 @@ from jarvis.core import keys
 from jarvis.core.client import Client
 from jarvis.core.errors import JarvisError
 from jarvis.core.turn import ToolCall
-from jarvis.memory.todos import Todos
 from jarvis.services import remote
+from jarvis.skills.lists.store import Todos
 from jarvis.testing.messages_server import Use, last_words
 from jarvis.testing.sandbox import Sandbox
 from jarvis.tools.base import Context

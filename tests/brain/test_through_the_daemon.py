@@ -6,7 +6,7 @@ import re
 import pytest
 
 from jarvis.memory.facts import Facts
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
 from jarvis.testing.messages_server import Fault, Gate, Reply, Use, last_words
 from jarvis.testing.sandbox import Sandbox, until
 

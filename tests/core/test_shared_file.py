@@ -16,7 +16,7 @@ from jarvis.core.errors import JarvisError
 from jarvis.core.line_change import LineChange
 from jarvis.core.shared_file import SharedFile
 from jarvis.memory.facts import Facts
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from jarvis.core import files
 from jarvis.core.errors import NotRunning
 from jarvis.memory.conversation import Conversations
 from jarvis.memory.missed import Missed
-from jarvis.memory.timers import Timers
+from jarvis.skills.timers.store import Timers
 from jarvis.testing import Sandbox, until
 from jarvis.testing.brain import run
 from jarvis.tools.base import local_now

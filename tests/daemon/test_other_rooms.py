@@ -18,9 +18,9 @@ from jarvis.core.home import Home
 from jarvis.core.turn import Answer
 from jarvis.memory.conversation import Conversations
 from jarvis.memory.facts import Facts
-from jarvis.memory.timers import Timers
-from jarvis.memory.todos import Todos
 from jarvis.settings.services import Rooms
+from jarvis.skills.lists.store import Todos
+from jarvis.skills.timers.store import Timers
 from jarvis.testing import Sandbox, until
 from jarvis.testing.messages_server import Gate, MessagesServer, Reply, Use, last_words
 

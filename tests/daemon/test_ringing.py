@@ -1,8 +1,8 @@
 from datetime import timedelta
 
-from jarvis.memory import rings
 from jarvis.memory.missed import Missed
-from jarvis.memory.rings import Ringing
+from jarvis.skills.timers import rings
+from jarvis.skills.timers.rings import Ringing
 from jarvis.testing import until
 from jarvis.testing.brain import wait_for
 from jarvis.tools.base import local_now

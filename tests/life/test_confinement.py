@@ -9,7 +9,7 @@ from jarvis.core import files, soul
 from jarvis.life import dreams, missions
 from jarvis.memory import failures
 from jarvis.memory.errands import Errands, mission
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
 from jarvis.testing.messages_server import Reply, Use
 from jarvis.tools import table
 from jarvis.tools.base import Refused

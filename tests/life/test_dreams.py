@@ -13,7 +13,7 @@ from jarvis.life.suggestions import Suggestions, make
 from jarvis.memory import failures
 from jarvis.memory.facts import Facts
 from jarvis.memory.routines import Routines
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
 from jarvis.testing.messages_server import Refuse, Reply, Use
 
 DREAM = Reply(

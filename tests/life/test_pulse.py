@@ -14,7 +14,7 @@ from jarvis.life.locks import alone
 from jarvis.memory import failures
 from jarvis.memory.conversation import Conversations
 from jarvis.memory.errands import Errands, mission
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
 
 FORMATS = Path(__file__).parents[1] / "fixtures/formats"
 

@@ -5,7 +5,7 @@ import pytest
 from jarvis.core import files
 from jarvis.desktop.power import Battery
 from jarvis.life import rounds
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
 
 ALL_CHECKS = rounds.CHECKS
 

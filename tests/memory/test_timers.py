@@ -6,7 +6,7 @@ import pytest
 import tzlocal
 
 from jarvis.core import files
-from jarvis.memory.timers import Timers
+from jarvis.skills.timers.store import Timers
 
 PARIS = ZoneInfo("Europe/Paris")
 NOW = datetime(2027, 3, 25, 12, tzinfo=PARIS)  # Clocks go forward on 28 March, and back on 31 October.

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from jarvis.brain import vocabulary
 from jarvis.core import files
 from jarvis.core.errors import JarvisError
-from jarvis.memory import todo_lines, vocabulary
-from jarvis.memory.todos import Todo, Todos
+from jarvis.skills.lists import todo_lines
+from jarvis.skills.lists.store import Todo, Todos
 
 FROZEN = (Path(__file__).parents[1] / "fixtures/formats/todos-1.md").read_text()
 IN_FROZEN = [

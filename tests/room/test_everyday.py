@@ -5,8 +5,8 @@ import time
 import pytest
 
 from jarvis.memory.missed import Missed
-from jarvis.memory.timers import Timers
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
+from jarvis.skills.timers.store import Timers
 from jarvis.testing import until
 
 pytestmark = [pytest.mark.real, pytest.mark.recognition]

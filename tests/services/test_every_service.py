@@ -18,9 +18,9 @@ from jarvis.install.doctor import examine
 from jarvis.life import errands
 from jarvis.life.world import World
 from jarvis.memory.missed import Happening, Missed
-from jarvis.memory.timers import Timers
-from jarvis.memory.todos import Todos
 from jarvis.services import remote
+from jarvis.skills.lists.store import Todos
+from jarvis.skills.timers.store import Timers
 from jarvis.tools import own
 from jarvis.tools.base import Context
 from jarvis.tools.toolbox import Toolbox

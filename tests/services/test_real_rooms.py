@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
 from jarvis.testing import Sandbox, until
 from jarvis.testing.messages_server import Gate, MessagesServer, Reply
 from tests.daemon.test_other_rooms import is_listening

@@ -1,7 +1,7 @@
 import pytest
 
 from jarvis.memory import notes
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
 
 
 def test_a_todo_is_added_listed_completed_deleted_and_cleared(he):

@@ -4,8 +4,8 @@ import pytest
 
 from jarvis.core import files
 from jarvis.memory.facts import AlreadyKnown, Facts
-from jarvis.memory.todos import Todos
 from jarvis.memory.versions import StaleEdit
+from jarvis.skills.lists.store import Todos
 
 
 def written(he, text):

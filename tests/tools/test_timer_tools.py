@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from jarvis.memory.timers import Timers
+from jarvis.skills.timers.store import Timers
 
 
 def labels(he):

@@ -1,6 +1,6 @@
 import pytest
 
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
 from jarvis.tools.undo import undo_turn
 
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, HTTPException
 from jarvis.core.client import Client
 from jarvis.faces.web.shapes import Body, Stored, TheHome
 from jarvis.memory.missed import Missed
-from jarvis.memory.timers import Timers
+from jarvis.skills.timers.store import Timers
 
 router = APIRouter()
 

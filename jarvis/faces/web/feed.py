@@ -13,8 +13,8 @@ from jarvis.faces.web import relay
 from jarvis.memory.facts import Facts
 from jarvis.memory.index import stamp
 from jarvis.memory.missed import Missed
-from jarvis.memory.timers import Timers
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
+from jarvis.skills.timers.store import Timers
 
 LOOK_SECONDS = 0.25
 

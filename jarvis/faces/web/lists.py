@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field
 from jarvis.faces.web.shapes import Body, Stored, TheHome
 from jarvis.memory.facts import LONGEST_FACT, Facts
 from jarvis.memory.matching import Unclear
-from jarvis.memory.todos import LONGEST_LIST_NAME, LONGEST_TASK, Filter, Priority, Status, Todos
+from jarvis.skills.lists.store import LONGEST_LIST_NAME, LONGEST_TASK, Filter, Priority, Status, Todos
 
 router = APIRouter()
 

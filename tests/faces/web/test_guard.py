@@ -8,9 +8,9 @@ from jarvis.core import files
 from jarvis.core.errors import JarvisError
 from jarvis.faces.web import access, guard
 from jarvis.faces.web.assets import PAGE
-from jarvis.memory.todos import Todos
 from jarvis.settings import parse
 from jarvis.settings.web import Web
+from jarvis.skills.lists.store import Todos
 
 FROZEN_TOKEN = Path(__file__).parents[2] / "fixtures" / "formats" / "web-token-1"
 

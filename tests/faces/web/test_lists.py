@@ -1,7 +1,7 @@
 from unittest.mock import ANY
 
 from jarvis.memory.facts import Facts
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
 
 
 def test_a_todo_is_added_ticked_filtered_and_deleted(api, home):

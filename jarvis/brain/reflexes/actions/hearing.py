@@ -4,7 +4,7 @@ import re
 
 from jarvis import languages
 from jarvis.brain.reflexes.scene import NotMine, Scene
-from jarvis.memory.vocabulary import SPELLED_OUT
+from jarvis.brain.vocabulary import SPELLED_OUT
 
 
 def learn_spelling(scene: Scene) -> str:

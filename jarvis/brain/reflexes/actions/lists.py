@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from datetime import date
 
 from jarvis.brain.reflexes.scene import Ask, NotMine, Scene
-from jarvis.memory import list_names
 from jarvis.memory.matching import either
 from jarvis.memory.naming import item_words, matches
-from jarvis.memory.todos import Todo, Todos
+from jarvis.skills.lists import list_names
+from jarvis.skills.lists.store import Todo, Todos
 from jarvis.times.words import meanings, split
 
 TO_DO = "to do"

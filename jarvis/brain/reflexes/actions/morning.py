@@ -2,8 +2,8 @@
 
 from jarvis.brain.reflexes.scene import Scene
 from jarvis.memory.missed import Missed
-from jarvis.memory.timers import Timers
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
+from jarvis.skills.timers.store import Timers
 
 MOST_MISSED_TOLD = 5
 

@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from jarvis.brain.reflexes.scene import Ask, NotMine, Scene
-from jarvis.memory.timer_choice import meant
-from jarvis.memory.timers import SNOOZE_SECONDS, Timer, Timers
+from jarvis.skills.timers.choice import meant
+from jarvis.skills.timers.store import SNOOZE_SECONDS, Timer, Timers
+from jarvis.skills.timers.tools import LONGEST_SECONDS, WEEKDAYS, ring_time
 from jarvis.times import When, read_when
 from jarvis.times.when import DAY_SECONDS, Purpose
-from jarvis.tools.timers import LONGEST_SECONDS, WEEKDAYS, ring_time
 
 
 def set_timer(scene: Scene) -> str:

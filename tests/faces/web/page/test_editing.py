@@ -6,7 +6,7 @@ import pytest
 
 from jarvis.core import files
 from jarvis.memory.facts import Facts
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
 from jarvis.testing import until
 
 pytestmark = pytest.mark.real

@@ -16,8 +16,8 @@ from jarvis.core.soul import load as load_soul
 from jarvis.faces.web import access, relay
 from jarvis.memory.facts import Facts
 from jarvis.memory.missed import Happening, Missed
-from jarvis.memory.timers import Timers
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
+from jarvis.skills.timers.store import Timers
 from jarvis.testing import Sandbox, until, voices
 from jarvis.testing.brain import run, wait_for
 from jarvis.testing.browser import chromium_options, served

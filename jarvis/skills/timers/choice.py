@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from jarvis.memory.naming import Matches, matches
-from jarvis.memory.timers import Timer
+from jarvis.skills.timers.store import Timer
 from jarvis.times import When, parse_duration, read_when
 from jarvis.times.clocks import hour_in
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from jarvis.core.errors import JarvisError
-from jarvis.memory import list_names, todo_lines
 from jarvis.memory.markdown import live_lines
 from jarvis.memory.sheet import Sheet
-from jarvis.memory.todo_lines import Todo
+from jarvis.skills.lists import list_names, todo_lines
+from jarvis.skills.lists.todo_lines import Todo
 
 LAST_NUMBER = 999_999
 LARGEST_JUMP = 20

@@ -15,12 +15,12 @@ from typing import Literal, NamedTuple
 from jarvis.core import files
 from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
-from jarvis.memory import list_names, todo_lines
 from jarvis.memory.naming import Choice, NoMatch, WhichOne, matches, singular
 from jarvis.memory.sheet import Sheet, Watcher, checked_line, editing
-from jarvis.memory.todo_lines import Priority, Status, Todo
-from jarvis.memory.todo_page import TodoPage
 from jarvis.memory.versions import check_version
+from jarvis.skills.lists import list_names, todo_lines
+from jarvis.skills.lists.todo_lines import Priority, Status, Todo
+from jarvis.skills.lists.todo_page import TodoPage
 
 __all__ = ["Added", "Filter", "Priority", "Status", "Todo", "Todos"]
 

@@ -10,7 +10,7 @@ from jarvis.core.home import Home
 from jarvis.core.messages import TuneName
 from jarvis.memory.ledger import Ledger
 from jarvis.memory.missed import Happening, Missed
-from jarvis.memory.timers import Timer, Timers
+from jarvis.skills.timers.store import Timer, Timers
 
 MOST_LISTED = 20
 """Of many that are due at once, the rest share one entry."""

@@ -10,10 +10,10 @@ from pydantic import Field
 from jarvis import languages
 from jarvis.core.errors import Unclear
 from jarvis.memory.matching import either
-from jarvis.memory.rings import Ringing
 from jarvis.memory.sheet import checked_line
-from jarvis.memory.timer_choice import meant
-from jarvis.memory.timers import Repeat, Timer, Timers
+from jarvis.skills.timers.choice import meant
+from jarvis.skills.timers.rings import Ringing
+from jarvis.skills.timers.store import Repeat, Timer, Timers
 from jarvis.times import parse_moment, spoken_clock, spoken_day, spoken_days, spoken_duration
 from jarvis.tools.base import Context, ToolError, declare
 from jarvis.tools.undo import undoable

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from jarvis.memory.todos import Added, Filter, Priority, Status, Todo, Todos
+from jarvis.skills.lists.store import Added, Filter, Priority, Status, Todo, Todos
 from jarvis.times import parse_day
 from jarvis.tools.base import Context, ToolError, declare
 from jarvis.tools.undo import undoable

@@ -8,8 +8,8 @@ from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
 from jarvis.memory.facts import Facts
 from jarvis.memory.matching import FILLERS
-from jarvis.memory.timers import Timers
-from jarvis.memory.todos import Todos
+from jarvis.skills.lists.store import Todos
+from jarvis.skills.timers.store import Timers
 
 MOST_WORDS = 20
 SPELLED_OUT = re.compile(r"(?<![\w-])(?:[^\W\d_]-){2,39}[^\W\d_](?![\w-])")

@@ -1,0 +1,1 @@
+"""What Jarvis can do, a folder for each skill. docs/architecture.md says how to add one."""
