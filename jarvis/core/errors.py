@@ -9,6 +9,25 @@ Choices = Mapping[str, Mapping[str, object]]
 class JarvisError(Exception):
     """Its message is one sentence that names the cause and the fix, and is shown without a traceback."""
 
+    def sentence(self, language: str) -> str:
+        return str(self)
+
+
+class Problem(JarvisError):
+    """An error as the key of a reply and its fields, so that it can be said in any language."""
+
+    def __init__(self, key: str, /, **fields: object) -> None:
+        super().__init__(key)
+        self.key, self.fields = key, fields
+
+    def sentence(self, language: str) -> str:
+        from jarvis import languages  # `jarvis state` and `jarvis cancel` must not pay for it.
+
+        return languages.say(language, self.key, **self.fields)
+
+    def __str__(self) -> str:
+        return self.sentence("en")
+
 
 class Unclear(JarvisError):
     """The request needs a question back, never a guess. Nothing has gone wrong."""
@@ -16,6 +35,17 @@ class Unclear(JarvisError):
     def __init__(self, question: str, choices: Choices | None = None) -> None:
         super().__init__(question)
         self.choices = choices
+
+
+class Missing(Problem):
+    """The question for a slot that was not said, or can't be used as said. Its answer is the phrase `answer_SLOT`.
+
+    `drop` names the slots that the answer takes the place of.
+    """
+
+    def __init__(self, key: str, /, slot: str, drop: tuple[str, ...] = (), **fields: object) -> None:
+        super().__init__(key, **fields)
+        self.slot, self.drop = slot, drop
 
 
 class NotRunning(JarvisError):

@@ -1,9 +1,9 @@
 """One turn of thought: what goes to the brain, and what comes back while it works."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
-from jarvis.core.errors import Choices
+from jarvis.core.errors import Choices, Missing, Unclear
 
 Source = Literal["room", "terminal", "browser", "routine", "satellite"]
 
@@ -30,6 +30,19 @@ class Request:
 
 
 @dataclass(frozen=True)
+class Intent:
+    """One thing that a request asks for."""
+
+    action: str
+    slots: dict[str, str] = field(default_factory=dict)
+    """In the user's words."""
+    arguments: dict[str, Any] = field(default_factory=dict)
+    """What its sentence, or the answer to a question, gives the action besides."""
+    chosen: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """For each tool that asked a question, the arguments that the answer stands for."""
+
+
+@dataclass(frozen=True)
 class ToolCall:
     id: str
     name: str
@@ -43,7 +56,10 @@ class ToolResult:
     image: bytes | None = None
     """A JPEG for the model to see in this turn. It is never stored."""
     choices: Choices | None = None
-    """The text is a question, and these are its answers."""
+    question: Unclear | Missing | None = None
+    """What the tool asks back."""
+    value: object = None
+    """The typed result that the text was made from."""
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,12 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib import import_module, resources
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 FALLBACK = "en"
+_FOLDER = Path(__file__).parent
 OF_SERVICES = ("calendar", "home", "services", "spans", "weather")
 """Topics that are not read until their service is set up."""
 
@@ -41,10 +43,9 @@ def words_of_all(key: str) -> list[Any]:
 
 @cache
 def read(language: str, topic: str) -> Mapping[str, Any]:
-    """A topic's file, or nothing if the language has none."""
-    if f"{topic}.toml" not in _files(language):
-        return {}
-    return tomllib.loads((resources.files(__name__) / language / f"{topic}.toml").read_text(encoding="utf-8"))
+    """A topic of the language's own folder, or a skill's file for that language. Nothing if there is neither."""
+    paths = (_FOLDER / language / f"{topic}.toml", _FOLDER.parent / "skills" / topic / f"{language}.toml")
+    return next((tomllib.loads(path.read_text(encoding="utf-8")) for path in paths if path.is_file()), {})
 
 
 @cache

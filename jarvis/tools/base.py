@@ -13,6 +13,7 @@ from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
 from jarvis.core.turn import ToolCall, ToolResult
 from jarvis.settings import Settings
+from jarvis.tools.results import Result, Wording
 
 Caller = Literal["room", "terminal", "browser", "satellite", "routine", "mission", "inbox", "round", "dream", "mining"]
 
@@ -40,6 +41,10 @@ class Context:
     reflex_call: Callable[["Context", str], ToolCall | None] = lambda _context, _request: None
     """The call that a routine's request would make as a reflex. It is passed in, as reflexes are built on tools."""
 
+    @property
+    def say(self) -> Wording:
+        return Wording(self.language, self.now(), self.settings.locale)
+
 
 class ToolError(JarvisError):
     """Goes back to the model, or to the user after a reflex, as it is."""
@@ -51,7 +56,7 @@ class Refused(ToolError):
 
 NO_OUTPUT = "It ran, and printed nothing."
 
-ToolFunction = Callable[..., str | ToolResult]
+ToolFunction = Callable[..., str | Result | ToolResult]
 _Function = TypeVar("_Function", bound=ToolFunction)
 
 Effect = Literal["reads", "changes", "acts", "sends"]
@@ -71,6 +76,7 @@ class Declaration:
     from_browser: bool
     from_other_rooms: bool
     offered_if: Callable[[Settings], object]
+    for_model: bool
 
     def __call__(self, function: _Function) -> _Function:
         vars(function)["declaration"] = self
@@ -94,16 +100,17 @@ def declare(
     from_browser: bool = True,
     from_other_rooms: bool = False,
     offered_if: Callable[[Settings], object] = lambda _: True,
+    for_model: bool = True,
 ) -> Declaration:
     """Says what a tool is, as its decorator.
 
     `undoable` promises that it reports each change to `undo.undoable`. `background` names the kinds of background work
     that have it. At a locked screen, what acts or sends is for nobody and the rest is for the owner, unless
     `when_locked` says otherwise. `from_other_rooms` offers it to voice satellites, which can't prove who they are.
-    `offered_if` hides it until its service is set up.
+    `offered_if` hides it until its service is set up. One that is not `for_model` serves reflexes alone.
     """
     when_locked = when_locked or ("nobody" if effect in ("acts", "sends") else "owner")
-    return Declaration(effect, undoable, background, when_locked, from_browser, from_other_rooms, offered_if)
+    return Declaration(effect, undoable, background, when_locked, from_browser, from_other_rooms, offered_if, for_model)
 
 
 UNDECLARED = declare("changes", undoable=True)
@@ -117,7 +124,7 @@ class Tool:
     name: str
     description: str
     schema: dict[str, Any]
-    run: Callable[[Context, dict[str, Any]], str | ToolResult]
+    run: Callable[[Context, dict[str, Any]], str | Result | ToolResult]
     declaration: Declaration = UNDECLARED
     is_added: bool = False
     """It comes from the owner's own file or MCP server."""
@@ -139,7 +146,7 @@ def tool(function: ToolFunction) -> Tool:
     optional = {p.name for p in parameters if p.default is not p.empty}
     model = create_model(name, __config__=_STRICT, **fields)
 
-    def run(context: Context, arguments: dict[str, Any]) -> str | ToolResult:
+    def run(context: Context, arguments: dict[str, Any]) -> str | Result | ToolResult:
         # Many models write null for an argument that they mean to leave out.
         given = {key: value for key, value in arguments.items() if value is not None or key not in optional}
         try:

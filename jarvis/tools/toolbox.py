@@ -3,16 +3,17 @@
 import logging
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from jarvis import languages
-from jarvis.core.errors import JarvisError, explain
+from jarvis.core.errors import JarvisError, Missing, Unclear, explain
 from jarvis.core.turn import ToolCall, ToolResult
 from jarvis.desktop import session
 from jarvis.memory import failures
-from jarvis.memory.matching import Unclear
 from jarvis.tools import added, consent, permissions, table, trace
 from jarvis.tools.base import Context, Refused, Tool, ToolError
+from jarvis.tools.results import Result
 
 LONGEST_RESULT = 32_000
 LOCK_BELIEVED_SECONDS = 1.0
@@ -35,7 +36,7 @@ class Toolbox:
     def tools(self) -> list[Tool]:
         """The same whether or not the screen is locked, since the list is part of the cached prompt."""
         every = self._built_in | self._from_files | self._from_servers
-        permitted = {name: tool for name, tool in every.items() if self._may_call(tool)}
+        permitted = {name: tool for name, tool in every.items() if tool.declaration.for_model and self._may_call(tool)}
         return [*(permitted | self._extra).values()]
 
     def call(self, call: ToolCall) -> ToolResult:
@@ -51,21 +52,25 @@ class Toolbox:
         except Exception:
             log.exception("The call of %s could not be recorded", call.name)
         if len(result.text) > LONGEST_RESULT:
-            return ToolResult(result.text[:LONGEST_RESULT] + "\n[The rest is cut.]", result.is_error, result.image)
+            return replace(result, text=result.text[:LONGEST_RESULT] + "\n[The rest is cut.]")
         return result
 
     def is_irreversible(self, name: str) -> bool:
         return any(tool.name == name and tool.declaration.is_irreversible for tool in self.tools())
 
     def _attempt(self, call: ToolCall) -> tuple[trace.Outcome, ToolResult]:
+        language = self._context.language
         try:
             answer = self._run(call)
+            if isinstance(answer, Result):
+                answer = ToolResult(answer.for_model(self._context.say), value=answer)
         except Refused as error:
-            return "refused", ToolResult(str(error), is_error=True)
-        except Unclear as error:
-            return "question", ToolResult(str(error), is_error=True, choices=error.choices)
+            return "refused", ToolResult(error.sentence(language), is_error=True)
+        except (Unclear, Missing) as error:
+            choices = getattr(error, "choices", None)
+            return "question", ToolResult(error.sentence(language), is_error=True, choices=choices, question=error)
         except JarvisError as error:
-            return "error", ToolResult(str(error), is_error=True)
+            return "error", ToolResult(error.sentence(language), is_error=True)
         except OSError as error:
             return "error", ToolResult(explain(error), is_error=True)
         except Exception as error:
@@ -74,7 +79,7 @@ class Toolbox:
         result = ToolResult(answer or "Done.") if isinstance(answer, str) else answer
         return "error" if result.is_error else "ok", result
 
-    def _run(self, call: ToolCall) -> str | ToolResult:
+    def _run(self, call: ToolCall) -> str | Result | ToolResult:
         context, name = self._context, call.name
         tool = self._find(name)
         if not isinstance(call.arguments, dict):

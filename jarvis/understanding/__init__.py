@@ -1,0 +1,1 @@
+"""From words to intents. It is pure, and knows no skill by name."""
