@@ -48,12 +48,22 @@ def bus_address() -> str:
 
 
 def is_locked() -> bool:
-    """GNOME and KDE tell logind. Cinnamon, Xfce and MATE have a screensaver to ask. Elsewhere a locker is running."""
+    """GNOME and KDE tell logind. Hyprland and the screensavers of some desktops are asked. Elsewhere a locker runs."""
     return (
         _locker_runs()
+        or _hyprland_is_locked()
         or _screensaver_is_active()
         or _ask("loginctl", "show-session", "auto", "--property=LockedHint", "--value") == "yes"
     )
+
+
+def _hyprland_is_locked() -> bool:
+    """A shell that draws its own lock screen, as Omarchy's does, starts no locker and tells only the compositor."""
+    instances, known = _runtime_folder() / "hypr", os.environ.get("HYPRLAND_INSTANCE_SIGNATURE", "")
+    newest = _live(instances, None, "*_*")
+    # The folder of an earlier login may be left behind, so the one that he knows may be dead.
+    signatures = dict.fromkeys(filter(None, (known, newest.name if newest else "")))
+    return any(_ask("hyprctl", "locked", HYPRLAND_INSTANCE_SIGNATURE=each) == "true" for each in signatures)
 
 
 def _screensaver_is_active() -> bool:
@@ -116,10 +126,10 @@ def _is_ours(pid: int) -> bool:
         return True
 
 
-def _ask(*argv: str) -> str:
+def _ask(*argv: str, **variables: str) -> str:
     try:
         done = subprocess.run(
-            argv, env=without_keys(os.environ), stdin=subprocess.DEVNULL, capture_output=True, timeout=2
+            argv, env=without_keys(os.environ) | variables, stdin=subprocess.DEVNULL, capture_output=True, timeout=2
         )
     except (OSError, subprocess.TimeoutExpired):
         return ""

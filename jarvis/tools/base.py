@@ -63,6 +63,7 @@ Effect = Literal["reads", "changes", "acts", "sends"]
 """It only reads, changes Jarvis's own files, acts on the machine or the home, or sends something out."""
 WhenLocked = Literal["anyone", "owner", "nobody"]
 """Who has a tool while the screen is locked. The owner is the signed-in web page, and background work."""
+Arguments = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,10 @@ class Declaration:
     from_other_rooms: bool
     offered_if: Callable[[Settings], object]
     for_model: bool
+    from_stranger: bool | None
+    needs_trust: bool | Callable[[Context, Arguments], str]
+    only_looks: bool | Callable[[Context, Arguments], bool]
+    erases: bool
 
     def __call__(self, function: _Function) -> _Function:
         vars(function)["declaration"] = self
@@ -101,6 +106,10 @@ def declare(
     from_other_rooms: bool = False,
     offered_if: Callable[[Settings], object] = lambda _: True,
     for_model: bool = True,
+    from_stranger: bool | None = None,
+    needs_trust: bool | Callable[[Context, Arguments], str] = False,
+    only_looks: bool | Callable[[Context, Arguments], bool] = False,
+    erases: bool = False,
 ) -> Declaration:
     """Says what a tool is, as its decorator.
 
@@ -108,9 +117,15 @@ def declare(
     that have it. At a locked screen, what acts or sends is for nobody and the rest is for the owner, unless
     `when_locked` says otherwise. `from_other_rooms` offers it to voice satellites, which can't prove who they are.
     `offered_if` hides it until its service is set up. One that is not `for_model` serves reflexes alone.
+
+    A result `from_stranger` may hold words that the user did not write, which is assumed of the owner's tools and MCP.
+    While the model sees one, its call of a tool that `needs_trust` (it deletes, replaces or remembers) waits for a yes.
+    As a function, that gives the order to ask about, or "" for a harmless call. Jarvis tells of any other change, but
+    not of a call that `only_looks`. One that `erases` takes words out of the conversation, and logs no arguments.
     """
     when_locked = when_locked or ("nobody" if effect in ("acts", "sends") else "owner")
-    return Declaration(effect, undoable, background, when_locked, from_browser, from_other_rooms, offered_if, for_model)
+    offered = (background, when_locked, from_browser, from_other_rooms, offered_if, for_model)
+    return Declaration(effect, undoable, *offered, from_stranger, needs_trust, only_looks or effect == "reads", erases)
 
 
 UNDECLARED = declare("changes", undoable=True)

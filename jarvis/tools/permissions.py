@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from jarvis.desktop import session
 from jarvis.tools.base import Caller, Context, Declaration, Refused
 
 AT_THE_MACHINE: tuple[Caller, ...] = ("room", "terminal")
@@ -21,6 +22,11 @@ def may_call(caller: Caller, declaration: Declaration) -> bool:
 def needs_open_screen(caller: Caller, declaration: Declaration) -> bool:
     """Whoever is at a locked machine may be a passer-by."""
     return declaration.when_locked == "nobody" or (declaration.when_locked == "owner" and caller in AT_THE_MACHINE)
+
+
+def is_locked_out(context: Context) -> bool:
+    """Whether this caller may be a passer-by. A tool that is for anyone then shows and changes nothing private."""
+    return context.caller in AT_THE_MACHINE and session.is_locked()
 
 
 def writable(context: Context, path: Path) -> Path:

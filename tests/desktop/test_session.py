@@ -56,6 +56,17 @@ def test_logind_says_whether_the_screen_is_locked(desktop, hint, locked):
     assert session.is_locked() is locked
 
 
+@pytest.mark.parametrize(("answer", "locked"), [("true\n", True), ("false\n", False), ("unknown request", False)])
+@pytest.mark.parametrize("started_first", ["Hyprland", "Jarvis"])
+def test_hyprland_says_whether_its_shell_has_locked_the_screen(desktop, monkeypatch, answer, locked, started_first):
+    desktop.install("hyprctl", {"locked": answer})
+    if started_first == "Hyprland":
+        monkeypatch.setenv("HYPRLAND_INSTANCE_SIGNATURE", "abc_1")
+    else:
+        (desktop.runtime / "hypr/abc_1").mkdir(parents=True)
+    assert session.is_locked() is locked
+
+
 @pytest.mark.real
 @pytest.mark.parametrize("desktop_name", ["cinnamon", "xfce"])
 def test_an_active_screensaver_counts_as_locked(bus, desktop_name):
