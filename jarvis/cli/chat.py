@@ -13,13 +13,21 @@ from jarvis.memory.text import one_line
 
 FAREWELLS = ("quit", "exit", "bye", "goodbye")
 RECALLED_MESSAGES = 200
+WITHOUT_A_BRAIN = """\
+I can keep timers, alarms, reminders and lists, do sums, and work this computer. Try:
+  set a timer for 10 minutes
+  add milk to my shopping list
+  what is 15 percent of 80
+For anything else I need a brain: run `jarvis key` for Claude, or `jarvis brain` for any other."""
 
 
 @click.command()
 @click.option("--speak", is_flag=True, help="Say the replies aloud as well.")
 def chat(speak: bool) -> None:
     """Talk to Jarvis in the terminal. Ctrl-C cancels a reply; quit, exit, bye or Ctrl-D leaves."""
-    from jarvis.core import soul
+    from jarvis import settings
+    from jarvis.brain import endpoints
+    from jarvis.core import keys, soul
     from jarvis.daemon.borrow import reach
     from jarvis.memory.conversation import Conversations
 
@@ -28,16 +36,17 @@ def chat(speak: bool) -> None:
     requests = [message["text"] for message in stored.transcript(RECALLED_MESSAGES) if message["role"] == "user"]
     read = _line_editor(requests) if sys.stdin.isatty() and sys.stdout.isatty() else input
     with reach(home, speaks=speak) as client:
-        click.echo(printable(greeting(address, bool(stored.ids()), requests[-1] if requests else "")))
+        has_brain = bool(endpoints.in_order(settings.load(home).brain, keys.load(home)))
+        click.echo(printable(greeting(address, bool(stored.ids()), requests[-1] if requests else "", has_brain)))
         while (text := _next_request(read)) is not None:
             _exchange(client, text, speak)
     click.echo("Goodbye.")
 
 
-def greeting(address: str, is_returning: bool, last_request: str) -> str:
+def greeting(address: str, is_returning: bool, last_request: str, has_brain: bool) -> str:
     name = f", {address}" if address else ""
     if not is_returning:
-        return f"Hello{name}. Ask me anything, and type quit to leave."
+        return f"Hello{name}. {'Ask me anything.' if has_brain else WITHOUT_A_BRAIN} Type quit to leave."
     topic = one_line(last_request, 80)
     return f"Welcome back{name}." + (f' You last said: "{topic}"' if topic else "")
 

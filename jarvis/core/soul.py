@@ -1,5 +1,6 @@
 """SOUL.md: who Jarvis is, as prose plus `- key: value` lines."""
 
+import difflib
 import re
 from dataclasses import dataclass
 
@@ -76,6 +77,18 @@ def with_trait(text: str, key: str, value: str) -> str:
     for place in places:
         lines[place] = f"- {key}: {value}"
     return "\n".join(lines) if places else text + "\n" * (not text.endswith("\n")) + f"- {key}: {value}\n"
+
+
+def checked_trait(key: str, value: str) -> str:
+    """The value, if it would be read back as that trait and not as prose."""
+    for word in re.findall(r"[^\s,]+", value.lower()) if key == "language" else ():
+        if word not in _LANGUAGE_NAMES and not re.fullmatch(r"[a-z]{2}([-_]\w+)?", word):
+            close = difflib.get_close_matches(word[:40], _LANGUAGE_NAMES, 1)
+            fix = f"write {close[0]}" if close else "write a code such as en or fr"
+            raise JarvisError(f"He knows no language called {word[:40]!r}: {fix}.")
+    if value and _trait(f"- {key}: {value}")[0] != key:
+        raise JarvisError(f"{value[:80]!r} can't be his {key}: `jarvis config list {key}` says what can.")
+    return value
 
 
 def _or_default(text: str) -> str:

@@ -31,6 +31,13 @@ def set_up(home: Home, tell: Callable[[str], None], *, again: bool = False) -> N
     tell(f"Ready. Who he is: {home.soul_file}. What you exchange: {home.box}.")
 
 
+def fetch_missing(home: Home, chosen: settings.Settings, who: soul.Soul, tell: Callable[[str], None]) -> None:
+    """Fetches what these settings and this soul can't work without, so that they may be saved."""
+    for model in models.wanted(home, chosen.stt.model, who.voice):
+        if not model.optional and not model.is_there():
+            _provide(home, model, tell, again=False)
+
+
 def _provide(home: Home, model: models.Model, tell: Callable[[str], None], again: bool) -> None:
     def is_needed() -> bool:
         return not model.is_there() or (again and model.fetch is not None)

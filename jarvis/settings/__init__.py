@@ -3,6 +3,7 @@
 import difflib
 import tomllib
 from collections.abc import Mapping
+from typing import Any
 
 from pydantic import Field, ValidationError
 
@@ -19,6 +20,12 @@ from jarvis.settings.tools import Commands, McpServer
 from jarvis.settings.web import Web
 
 LIMIT_BYTES = 256 * 1024
+
+
+class WrongValue(JarvisError):
+    def __init__(self, file: str, key: str, reason: str) -> None:
+        super().__init__(f"{file} has a wrong {key or 'section'}: {reason}.")
+        self.key, self.reason = key, reason
 
 
 class Settings(Section):
@@ -55,8 +62,12 @@ def load(home: Home) -> Settings:
 
 
 def parse(text: str, name: str = "config.toml") -> Settings:
+    return checked(_values(text, name), name)
+
+
+def _values(text: str, name: str) -> dict[str, object]:
     try:
-        return checked(tomllib.loads(text), name)
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise JarvisError(
             f'{name} is not valid TOML, {error}: write `key = "value"` lines under a [section].'
@@ -67,18 +78,19 @@ def checked(values: Mapping[str, object], name: str = "config.toml") -> Settings
     try:
         return Settings.model_validate(values)
     except ValidationError as error:
-        raise JarvisError(f"{name} {_complaint(error)}.") from None
+        raise _complaint(error, name) from None
 
 
-def _complaint(error: ValidationError) -> str:
+def _complaint(error: ValidationError, name: str) -> JarvisError:
     problem = error.errors()[0]
     key = ".".join(map(str, problem["loc"]))
     if problem["type"] == "extra_forbidden":
         known = [f"{section}.{name}" for section, names in Settings().model_dump().items() for name in names]
         close = difflib.get_close_matches(key, [*known, *Settings.model_fields], 1)
-        return f"has the unknown setting {key}: " + (f"write {close[0]}, or remove it" if close else "remove it")
+        fix = f"write {close[0]}, or remove it" if close else "remove it"
+        return JarvisError(f"{name} has the unknown setting {key}: {fix}.")
     reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")
-    return f"has a wrong {key or 'section'}: {reason[0].lower()}{reason[1:]}"
+    return WrongValue(name, key, reason[0].lower() + reason[1:])
 
 
 def save(home: Home, section: str, key: str, value: object) -> None:
@@ -88,21 +100,28 @@ def save(home: Home, section: str, key: str, value: object) -> None:
 
 def save_all(home: Home, section: str, values: Mapping[str, object]) -> None:
     """Sets keys that are only valid together. None takes a key out."""
-    load(home)
-    shared_file.rewrite(home.settings_file, LIMIT_BYTES, lambda text: _with_values(text, section, values))
+    shared_file.rewrite(home.settings_file, LIMIT_BYTES, lambda text: with_values(text, section, values))
 
 
-def _with_values(text: str, section: str, values: Mapping[str, object]) -> str:
+def with_values(text: str, section: str, values: Mapping[str, object]) -> str:
+    """The text with these keys set, if that makes it valid. `section` may be dotted, as "mcp.notes" is."""
     import tomlkit
 
-    document = tomlkit.parse(_plain_spaces(text))
-    table = document.setdefault(next((s for s in document if plain_key(s) == section), section), tomlkit.table())
+    _values(text := _plain_spaces(text), "config.toml")
+    table: Any = (document := tomlkit.parse(text))
+    for name in section.split("."):
+        table = table.setdefault(_as_written(name, table), tomlkit.table())
+        if not isinstance(table, dict):
+            raise WrongValue("config.toml", name, f"write it as the section [{name}]")
     for key, value in values.items():
-        written = next((k for k in table if plain_key(k) == key), key)
         if value is None:
-            table.pop(written, None)
+            table.pop(_as_written(key, table), None)
         else:
-            table[written] = value
+            table[_as_written(key, table)] = value
     text = tomlkit.dumps(document)
     parse(text)
     return text
+
+
+def _as_written(key: str, table: Mapping[str, object]) -> str:
+    return next((written for written in table if key in (written, plain_key(written))), key)

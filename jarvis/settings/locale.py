@@ -14,7 +14,9 @@ _TWELVE_HOUR_LOCALES = re.compile(r"en_(US|CA|AU|NZ|IN|PH|SG|HK)|es_(US|MX|CO)|h
 
 class Locale(Section):
     clock: Literal["auto", "12", "24"] = "auto"
+    """The 12-hour or the 24-hour clock. auto follows the session's locale."""
     units: Literal["auto", "metric", "imperial"] = "auto"
+    """Metric or imperial measures. auto follows the session's locale."""
 
     @field_validator("clock", mode="before")
     @classmethod

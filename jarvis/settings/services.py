@@ -37,6 +37,7 @@ Address = Annotated[str, AfterValidator(_address)]
 
 class HomeAssistant(Section):
     url: Address = ""
+    """Where Home Assistant is. `jarvis connect home` sets it."""
     area: str = ""
     """Where Jarvis is, for "turn on the lights"."""
     allow: list[str] = Field(default_factory=list, max_length=MOST_NAMES)
@@ -47,8 +48,11 @@ class Rooms(Section):
     """Serving Home Assistant's voice satellites, over Wyoming."""
 
     enabled: bool = False
+    """Serves Home Assistant's voice satellites."""
     host: str = Field("127.0.0.1", min_length=1)
+    """The address on which they are served."""
     port: int = Field(10800, ge=1, le=65535)
+    """The port on which they are served."""
     addresses: list[str] = Field(default_factory=list, max_length=MOST_NAMES)
     """Addresses or networks that may connect, besides loopback."""
     tools: list[str] = Field(default_factory=list, max_length=MOST_NAMES)
@@ -69,11 +73,15 @@ class Rooms(Section):
 
 class Weather(Section):
     place: str = Field("", max_length=100)
+    """Whose weather he tells. `jarvis connect weather` sets it."""
     latitude: float | None = Field(None, ge=-90, le=90)
+    """The place's latitude."""
     longitude: float | None = Field(None, ge=-180, le=180)
-    """Without the two, the place is looked up by its name each time."""
+    """The place's longitude. Without the two, it is looked up by its name each time."""
     forecast_url: Address = "https://api.open-meteo.com/v1/forecast"
+    """Where forecasts come from."""
     places_url: Address = "https://geocoding-api.open-meteo.com/v1/search"
+    """Where a place's name is looked up."""
 
     @model_validator(mode="after")
     def _has_both_or_neither(self) -> Self:
@@ -86,6 +94,7 @@ class Calendar(Section):
     source: str = Field(min_length=1)
     """An .ics file, an .ics address or a CalDAV address."""
     user: str = ""
+    """The user name for a CalDAV server."""
 
     @field_validator("source")
     @classmethod

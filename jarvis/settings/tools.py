@@ -41,23 +41,34 @@ class Commands(Section):
     """A rule is a program and its first arguments."""
 
     allow: list[Rule] = Field(default_factory=list, max_length=MOST_RULES)
+    """Commands that start with these words run at once."""
     ask: list[Rule] = Field(default_factory=list, max_length=MOST_RULES)
+    """Commands that always need a yes."""
     deny: list[Rule] = Field(default_factory=list, max_length=MOST_RULES)
+    """Commands that are never run."""
     open: list[Folder] = Field(default_factory=list, max_length=MOST_RULES)
     """Folders whose hidden files may be read with no yes."""
     timeout_seconds: float = Field(20.0, gt=0, le=600)
+    """A command is killed after this long."""
 
 
 class McpServer(Section):
     command: Annotated[list[str], BeforeValidator(_words)] = Field(default_factory=list)
+    """The program that is the server."""
     url: str = ""
+    """The server's address, in place of a command."""
     args: list[str] = Field(default_factory=list)
+    """More arguments for the command."""
     env: dict[str, str] = Field(default_factory=dict)
+    """Variables for the command."""
     allow: list[str] = Field(default_factory=list, max_length=MOST_RULES)
-    """Names of its tools, where * matches anything. A tool on no list is asked about."""
+    """Its tools that run at once, where * matches anything. A tool on no list is asked about."""
     ask: list[str] = Field(default_factory=list, max_length=MOST_RULES)
+    """Its tools that always need a yes."""
     deny: list[str] = Field(default_factory=list, max_length=MOST_RULES)
+    """Its tools that are never run."""
     timeout_seconds: float = Field(default_factory=lambda given: 4.0 if given.get("url") else 30.0, gt=0, le=600)
+    """How long one of its tools may take."""
 
     @model_validator(mode="before")
     @classmethod

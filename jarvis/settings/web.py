@@ -11,11 +11,13 @@ class Web(Section):
     enabled: bool = False
     """The daemon starts the page by itself."""
     host: str = Field("127.0.0.1", min_length=1)
+    """The address on which the page is served."""
     port: int = Field(8765, ge=0, le=65535)
-    """0 takes any free port."""
+    """The page's port. 0 takes any free one."""
     url: str = ""
     """Where browsers find the page, when a proxy stands in front of it."""
     requests_per_minute: int = Field(300, ge=1)
+    """Counted separately with the token and without it."""
 
     @field_validator("url")
     @classmethod
