@@ -7,7 +7,7 @@ from functools import lru_cache
 from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
 from jarvis.memory.facts import Facts
-from jarvis.memory.matching import FILLERS
+from jarvis.memory.matching import fillers
 from jarvis.skills.lists.store import Todos
 from jarvis.skills.timers.store import Timers
 
@@ -30,7 +30,7 @@ def _taught(home: Home, version: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys(spelling.replace("-", "").capitalize() for spelling in spellings))[:MOST_WORDS]
 
 
-def words(home: Home) -> list[str]:
+def words(home: Home, language: str = "en") -> list[str]:
     """From open todos and timers: names and acronyms first, then the longest. A damaged list gives none."""
     texts: list[str] = []
     with suppress(JarvisError, OSError):
@@ -41,6 +41,6 @@ def words(home: Home) -> list[str]:
     for text in texts[:100]:
         for place, word in enumerate(re.findall(r"\b[^\W\d_]{3,24}\b", text)):
             is_name = not word[0 if place else 1 :].islower()
-            if word.lower() not in FILLERS and (is_name or len(word) > 4):
+            if word.lower() not in fillers(language) and (is_name or len(word) > 4):
                 ranks.setdefault(word.lower(), (not is_name, -len(word), word))
     return [word for *_, word in sorted(ranks.values())[:MOST_WORDS]]

@@ -36,7 +36,9 @@ def transcript(conversation: str | None, as_json: bool) -> None:
 @click.argument("words", nargs=-1)
 def conversations(words: tuple[str, ...]) -> None:
     """List the conversations, or search them for WORDS."""
-    stored, wanted = _stored(), _folded(" ".join(words)).split()
+    from jarvis.languages.spelling import fold
+
+    stored, wanted = _stored(), fold(" ".join(words)).split()
     found = False
     for conversation in stored.ids():
         messages, summary = stored.transcript(conversation=conversation), stored.summary(conversation)
@@ -80,11 +82,7 @@ def _line(message: dict[str, Any]) -> str:
 
 
 def _holds(text: str, words: list[str]) -> bool:
-    folded = _folded(text)
+    from jarvis.languages.spelling import fold
+
+    folded = fold(text)
     return all(word in folded for word in words)
-
-
-def _folded(text: str) -> str:
-    import unicodedata
-
-    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))

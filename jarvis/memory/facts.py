@@ -52,14 +52,15 @@ class AlreadyKnown(JarvisError):
 class Facts:
     """Wherever a fact is wanted, its id or some of its words will do."""
 
-    def __init__(self, home: Home, watcher: Watcher | None = None) -> None:
+    def __init__(self, home: Home, watcher: Watcher | None = None, language: str = "en") -> None:
+        self._language = language
         self.path = home.memory / "MEMORY.md"
         self._watcher = watcher
         self._recall = Recall(home, self.path, self._lines, lambda line: _fact(line).content)
 
     def recall(self, query: str, limit: int = 5) -> list[Fact]:
         """The best first, by keywords and, where the model is installed, by meaning."""
-        return [_fact(line, category) for line, category in self._recall.search(query, limit)]
+        return [_fact(line, category) for line, category in self._recall.search(query, limit, self._language)]
 
     def list(self, limit: int | None = None, category: str = "") -> list[Fact]:
         """The newest first. A line written by hand has no date, and counts as old."""
@@ -80,19 +81,19 @@ class Facts:
 
     def seemingly_replaced_by(self, content: str) -> Fact | None:
         """The newest fact that this one may be a correction of."""
-        sheet, words = Sheet(self.path, LIMIT_BYTES), set(key_words(content))
+        sheet, words = Sheet(self.path, LIMIT_BYTES), set(key_words(content, self._language))
         if _same_fact(content, sheet):
             return None
         lines = [(line, category) for _, line, category in _fact_lines(sheet.lines)]
         related = (_fact(*each) for each in lines if not words.isdisjoint(plain_words(each[0])))
-        replaced = [fact for fact in related if seems_to_replace(content, fact.content)]
+        replaced = [fact for fact in related if seems_to_replace(content, fact.content, self._language)]
         return max(reversed(replaced), key=lambda fact: fact.saved or date.min, default=None)
 
     def correct(self, wanted: str, content: str, category: str = "", today: date | None = None) -> tuple[Fact, Fact]:
         """Takes the old fact out, and returns it with the new one, which may be known already."""
         content, category = _checked(content, category)
         with editing(self.path, LIMIT_BYTES, self._watcher) as sheet:
-            old = _take_out(sheet, wanted)
+            old = _take_out(sheet, wanted, self._language)
             new = Fact(content, category or old.category, today or date.today())
             return old, _same_fact(content, sheet) or _insert(sheet, new)
 
@@ -100,7 +101,7 @@ class Facts:
         """An edit of one memory, which keeps its place and date, and never merges it with another."""
         content, category = _checked(content, category or "")
         with editing(self.path, LIMIT_BYTES, self._watcher) as sheet:
-            old = _take_out(sheet, wanted, version)
+            old = _take_out(sheet, wanted, self._language, version)
             if other := _same_fact(content, sheet):
                 raise AlreadyKnown(f'Another memory already says "{other.content}": delete this one, or reword it.')
             new = Fact(content, category or old.category, old.saved or date.today())
@@ -108,7 +109,7 @@ class Facts:
 
     def delete(self, wanted: str, version: str | None = None) -> Fact:
         with editing(self.path, LIMIT_BYTES, self._watcher) as sheet:
-            return _take_out(sheet, wanted, version)
+            return _take_out(sheet, wanted, self._language, version)
 
     def _lines(self) -> dict[str, str]:
         return {line: category for _, line, category in _fact_lines(Sheet(self.path, LIMIT_BYTES).lines)}
@@ -174,13 +175,13 @@ def _insert(sheet: Sheet, fact: Fact, place: int | None = None) -> Fact:
     return fact
 
 
-def _take_out(sheet: Sheet, wanted: str, version: str | None = None) -> Fact:
+def _take_out(sheet: Sheet, wanted: str, language: str, version: str | None = None) -> Fact:
     """Removes every line of one fact, which hand edits may have doubled."""
     facts, wanted = _facts(sheet), checked_line(wanted, "The memory to change", LONGEST_FACT)
     if re.fullmatch(r"m[0-9a-f]{10}", wanted):
         places, sure = [place for place, fact in facts.items() if fact.id == wanted], True
     else:
-        places, sure = matches(wanted, [*facts], lambda place: facts[place].content)
+        places, sure = matches(wanted, [*facts], lambda place: facts[place].content, language)
     if not places:
         # An id comes from the words, so one that was edited elsewhere is simply gone.
         raise StaleEdit("memory") if version else NoMatch(f'No memory matches "{wanted[:80]}". Which one do you mean?')

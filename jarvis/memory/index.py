@@ -41,13 +41,13 @@ def consult(home: Home, name: str, schema: str, work: Callable[[sqlite3.Connecti
     return attempt()
 
 
-def query_words(query: str) -> list[str]:
-    return [*dict.fromkeys(key_words(query[:2000]))][:MOST_QUERY_WORDS]
+def query_words(query: str, language: str) -> list[str]:
+    return [*dict.fromkeys(key_words(query[:2000], language))][:MOST_QUERY_WORDS]
 
 
-def any_word(query: str) -> str:
+def any_word(query: str, language: str) -> str:
     """An FTS5 query for any of the key words. They are quoted, so nothing in them is syntax."""
-    return " OR ".join(f'"{word}"' for word in query_words(query)) or '""'
+    return " OR ".join(f'"{word}"' for word in query_words(query, language)) or '""'
 
 
 def stamp(path: Path) -> str:

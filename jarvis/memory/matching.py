@@ -1,36 +1,39 @@
 """Finding the one item that a few words mean, or the question to ask."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import TypeVar
 
 from jarvis import languages
 from jarvis.core.errors import Unclear as Unclear
+from jarvis.languages.spelling import fold
 
 T = TypeVar("T")
 
 NEAR_MISS_SCORE = 80
 
-FILLERS = frozenset(" ".join(languages.words_of_all("common.fillers")).split())
+
+@cache
+def fillers(language: str) -> frozenset[str]:
+    return frozenset(languages.words(language, "common.fillers").split())
 
 
 def plain_words(text: str) -> list[str]:
     """The words, without case, accents or punctuation."""
-    if not text.isascii():
-        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return re.findall(r"[^\W_]+", text.casefold())
+    return re.findall(r"[^\W_]+", fold(text))
 
 
-def key_words(text: str) -> list[str]:
-    """The words that tell one text from another."""
+def key_words(text: str, language: str) -> list[str]:
+    """The words that tell one text from another. A last letter is one of them, as in "vitamin D"."""
     words = plain_words(text)
-    return [word for word in words if word not in FILLERS] or words
+    keys = [word for word in words if word not in fillers(language)]
+    return [*keys, words[-1]] if re.search(r"\w [a-z]\W*$", fold(text)) and words[-1] not in keys else keys or words
 
 
-def closest(wanted: str, items: Sequence[T], text_of: Callable[[T], str]) -> list[T]:
+def closest(wanted: str, items: Sequence[T], text_of: Callable[[T], str], language: str) -> list[T]:
     """The items with the very same words, else those with all its key words, else those with near misses of them."""
-    whole, keys = plain_words(wanted), key_words(wanted)
+    whole, keys = plain_words(wanted), key_words(wanted, language)
     if not whole:
         return [item for item in items if text_of(item) == wanted]
     worded = [(item, plain_words(text_of(item))) for item in items]

@@ -5,15 +5,16 @@ from functools import cache
 from typing import Generic, NamedTuple, TypeVar
 
 from jarvis import languages
+from jarvis.languages.spelling import singular
 from jarvis.memory.matching import Unclear, closest, either, key_words, plain_words
 
 T = TypeVar("T")
 
 
 @cache
-def item_words(name: str) -> frozenset[str]:
-    """One word list of `items.toml`, in all languages at once: a file may mix them."""
-    return frozenset(word for words in languages.words_of_all(f"items.{name}") for word in words)
+def naming_words(name: str, language: str) -> frozenset[str]:
+    """One word list of `naming.toml`."""
+    return frozenset(languages.words(language, f"naming.{name}"))
 
 
 class Choice(NamedTuple):
@@ -41,36 +42,34 @@ class Matches(NamedTuple, Generic[T]):
     sure: bool
 
 
-def matches(wanted: str, items: Sequence[T], text_of: Callable[[T], str]) -> Matches[T]:
+def matches(wanted: str, items: Sequence[T], text_of: Callable[[T], str], language: str) -> Matches[T]:
     """Sure: the items with the very same words, else those that hold all its key words. Else the near misses."""
-    words, keys = plain_words(wanted), key_words(wanted)
+    words, keys = plain_words(wanted), key_words(wanted, language)
     if not words:
         return Matches([item for item in items if text_of(item) == wanted], sure=True)
     worded = [(item, plain_words(text_of(item))) for item in items]
     sure = (
         [item for item in items if text_of(item).casefold() == wanted.casefold()]
         or [item for item, its in worded if its == words]
-        or [item for item, its in worded if _holds(its, keys) and not _may_mean_otherwise(words, its)]
+        or [
+            item
+            for item, its in worded
+            if _holds(its, keys, language) and not _may_mean_otherwise(words, its, language)
+        ]
     )
-    return Matches(sure or closest(wanted, items, text_of), bool(sure))
+    return Matches(sure or closest(wanted, items, text_of, language), bool(sure))
 
 
-def singular(word: str) -> str:
-    """The same for a noun and its plural, in most cases. It is for comparing, and need not be a word."""
-    stem = word.removesuffix("s") if len(word) > 3 and not word.endswith("ss") else word
-    return stem[:-2] + "y" if stem.endswith("ie") else stem[:-1] if stem.endswith(("oe", "che", "she", "xe")) else stem
-
-
-def _holds(words: Sequence[str], keys: Sequence[str]) -> bool:
+def _holds(words: Sequence[str], keys: Sequence[str], language: str) -> bool:
     """Only the last word may differ in number: "apples" names "Buy an apple", but not "Apple juice"."""
-    return bool(words) and all(key in words or singular(key) == singular(words[-1]) for key in keys)
+    return bool(words) and all(key in words or singular(key, language) == singular(words[-1], language) for key in keys)
 
 
-def _may_mean_otherwise(wanted: Sequence[str], item: Sequence[str]) -> bool:
+def _may_mean_otherwise(wanted: Sequence[str], item: Sequence[str], language: str) -> bool:
     """Whether the item may be about someone else ("I am allergic", "Anna is allergic"), or say the opposite."""
 
     def has(words: Sequence[str], kind: str) -> bool:
-        return not item_words(kind).isdisjoint(words)
+        return not naming_words(kind, language).isdisjoint(words)
 
     return (
         (has(wanted, "speaker") and not has(item, "speaker"))

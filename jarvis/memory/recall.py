@@ -23,9 +23,6 @@ EMBEDDED_PER_SEARCH = 400
 """After a rebuild the rest waits for later searches or for `catch_up`, and is found by keywords meanwhile."""
 CANDIDATES = 50
 
-_NARROWER = {word: kinds for each in languages.words_of_all("memory.narrower") for word, kinds in each.items()}
-"""Words that a small model links only faintly to the word that covers them, and keywords not at all."""
-
 _SCHEMA = f"""
     CREATE TABLE IF NOT EXISTS source (stamp TEXT, edition INTEGER);
     CREATE TABLE IF NOT EXISTS lines (id INTEGER PRIMARY KEY AUTOINCREMENT, line TEXT, heading TEXT);
@@ -43,14 +40,14 @@ class Recall:
     """Each line with its heading."""
     text_of: Callable[[str], str]
 
-    def search(self, query: str, limit: int) -> list[tuple[str, str]]:
+    def search(self, query: str, limit: int, language: str) -> list[tuple[str, str]]:
         """The best lines, each with its heading."""
 
         def work(database: Connection) -> list[tuple[str, str]]:
             self._follow_file(database)
             self._embed(database, EMBEDDED_PER_SEARCH)
             scores = self._by_meaning(database, query, max(limit, CANDIDATES))
-            for number, share in _by_keywords(database, query).items():
+            for number, share in _by_keywords(database, query, language).items():
                 scores[number] = scores.get(number, LEAST_COSINE) + KEYWORD_WEIGHT * share
             best = [number for _, number in heapq.nlargest(limit, zip(scores.values(), scores, strict=True))]
             return [row for n in best for row in database.execute("SELECT line, heading FROM lines WHERE id = ?", [n])]
@@ -127,13 +124,15 @@ def _space(database: Connection) -> "Space | None":
     return space
 
 
-def _by_keywords(database: Connection, query: str) -> dict[int, float]:
+def _by_keywords(database: Connection, query: str, language: str) -> dict[int, float]:
     """The share of the query that each line holds, from 0 to 1, with rare words counting for more."""
     [total] = database.execute("SELECT count(*) FROM lines").fetchone()
     shares: defaultdict[int, float] = defaultdict(float)
     whole = 0.0
-    for word in index.query_words(query):
-        match = index.any_word(f"{word} {_NARROWER.get(word, '')}")
+    # Words that a small model links only faintly to the word that covers them, and keywords not at all.
+    narrower = languages.words(language, "memory.narrower")
+    for word in index.query_words(query, language):
+        match = index.any_word(f"{word} {narrower.get(word, '')}", language)
         rows = database.execute("SELECT rowid FROM words WHERE words MATCH ?", [match]).fetchall()
         rarity = math.log(1 + (total + 1) / (len(rows) + 1))
         whole += rarity

@@ -32,14 +32,14 @@ class Hit(NamedTuple):
     text: str
 
 
-def search_folder(home: Home, folder: Path, query: str, limit: int = 5) -> list[Hit]:
+def search_folder(home: Home, folder: Path, query: str, limit: int = 5, language: str = "en") -> list[Hit]:
     """The best passages of the .md and .txt files under `folder`. Only files that have changed are read."""
 
     def work(database: Connection) -> list[Hit]:
         _follow(database, folder)
         rows = database.execute(
             "SELECT name, heading, text FROM passages WHERE passages MATCH ? ORDER BY bm25(passages, 2, 4, 1) LIMIT ?",
-            [index.any_word(query), limit],
+            [index.any_word(query, language), limit],
         )
         return [Hit(folder / name, heading, text) for name, heading, text in rows]
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from jarvis import languages
 from jarvis.core import files
 from jarvis.core.home import Home
-from jarvis.memory.matching import FILLERS, plain_words
+from jarvis.memory.matching import fillers, plain_words
 
 MOST_COMPLETIONS = 20
 MOST_WORDS_FOR_HEARING = 15
@@ -55,7 +55,7 @@ class Inventory(BaseModel):
         kinds, orders = (_words(language, name) for name in ("kinds", "orders"))
         known = _singular(plain_words(" ".join([*self.names, *self.areas, *self.sentences])))
         whole = _singular(word for word in plain_words(request) if not word.isdecimal())
-        said = whole - _singular(FILLERS)
+        said = whole - _singular(fillers(language))
         is_owners = any(said and said <= _singular(plain_words(sentence)) for sentence in self.sentences)
         # "Is the light on" is about a light of the home, and "what is light" is not.
         is_order = bool(said & orders or (whole & orders and whole & _words(language, "pointers")))
@@ -65,7 +65,7 @@ class Inventory(BaseModel):
         """By name, the request with that name in place of a part of it: "the garage" for "the Garage Door"."""
         words = list(re.finditer(r"[^\W_]+", request))
         plain = ["".join(plain_words(word[0])) for word in words]
-        padding = _words(language, "orders") | _singular(FILLERS)
+        padding = _words(language, "orders") | _singular(fillers(language))
         named = [at for at, word in enumerate(plain) if not word.isdecimal() and not _singular([word]) <= padding]
         if not named:
             return {}

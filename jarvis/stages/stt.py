@@ -25,7 +25,7 @@ LONGEST_COMMAND_SAMPLES = RATE * 5 // 2
 def prompt(parts: Parts, language: str, with_commands: bool = True) -> str:
     own = [*parts.settings.stt.words, *vocabulary.taught(parts.home)]
     with suppress(JarvisError, OSError):  # A list that can't be read must not make him deaf.
-        own += vocabulary.words(parts.home)
+        own += vocabulary.words(parts.home, language)
     if parts.home.devices_file.exists():
         from jarvis.services.devices import Inventory
 

@@ -20,7 +20,10 @@ def save_memory(context: Context, content: str, category: str = "", replaces: st
     """Remember one lasting fact about the user, as a sentence that stands alone. `category` is a word such as family,
     health, work or preferences. If it corrects an older fact, `replaces` is that one's id or words, or "none" if
     the user says that both hold."""
-    facts, today = Facts(context.home, undoable(context, f'remembering "{content}"')), context.now().date()
+    facts, today = (
+        Facts(context.home, undoable(context, f'remembering "{content}"'), context.language),
+        context.now().date(),
+    )
     if replaces and replaces.lower() != "none":
         old, new = facts.correct(replaces, content, category, today)
         return f"Remembered: {new.content}{IN_PLACE_OF}{old.content}"
@@ -34,7 +37,10 @@ def save_memory(context: Context, content: str, category: str = "", replaces: st
 @declare("reads", background=("routine", "mission", "dream", "mining"))
 def recall_memory(context: Context, query: str, limit: Annotated[int, Field(ge=1, le=MOST_LISTED)] = 5) -> str:
     """Search what you remember about the user, by meaning and by keywords. The best match comes first."""
-    return _listed(Facts(context.home).recall(query, limit)) or "Nothing that I remember matches."
+    return (
+        _listed(Facts(context.home, language=context.language).recall(query, limit))
+        or "Nothing that I remember matches."
+    )
 
 
 @declare("reads", background=("routine", "mission"))
@@ -48,7 +54,8 @@ def list_memories(context: Context, category: str = "") -> str:
 @declare("changes", undoable=True)
 def forget_memory(context: Context, memory: Annotated[str, Field(max_length=1000)]) -> str:
     """Forget one fact, when the user asks. `memory` is its id, or some of its words."""
-    return f"Forgotten: {Facts(context.home, undoable(context, 'forgetting a memory')).delete(memory).content}"
+    facts = Facts(context.home, undoable(context, "forgetting a memory"), context.language)
+    return f"Forgotten: {facts.delete(memory).content}"
 
 
 def _listed(facts: Sequence[Fact]) -> str:

@@ -16,5 +16,5 @@ def create_note(context: Context, title: str, content: str) -> str:
 @declare("reads", background=("routine", "mission"))
 def search_notes(context: Context, query: str) -> str:
     """Search the user's notes by keywords."""
-    hits = search_folder(context.home, notes.folder(context.home), query)
+    hits = search_folder(context.home, notes.folder(context.home), query, language=context.language)
     return "\n\n".join(f"[{hit.path.name}] {hit.heading}\n{hit.text}" for hit in hits) or "No note matches."

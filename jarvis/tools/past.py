@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from jarvis.languages.spelling import singular
 from jarvis.memory.conversation import Conversations
 from jarvis.memory.conversation_view import Turn
 from jarvis.memory.matching import key_words, plain_words
@@ -20,11 +21,11 @@ EXCERPT_CHARACTERS = 500
 @declare("reads")
 def search_conversations(context: Context, words: Annotated[str, Field(min_length=1, max_length=200)]) -> str:
     """Find what you and the user said in past conversations, with its date. Give a few telling words."""
-    wanted = {word.removesuffix("s") for word in key_words(words)}
+    wanted = {singular(word, context.language) for word in key_words(words, context.language)}
 
     def rank(turn: Turn) -> tuple[int, datetime]:
         said = plain_words(f"{turn.request or ''} {turn.reply}")
-        return len(wanted.intersection(word.removesuffix("s") for word in said)), turn.at
+        return len(wanted.intersection(singular(word, context.language) for word in said)), turn.at
 
     best = heapq.nlargest(MOST_FOUND, _turns(context), key=rank)
     lines = [

@@ -3,7 +3,9 @@ from datetime import date
 import pytest
 
 from jarvis.core import files
+from jarvis.core.errors import Problem
 from jarvis.memory.facts import AlreadyKnown, Facts
+from jarvis.memory.naming import NoMatch
 from jarvis.memory.versions import StaleEdit
 from jarvis.skills.lists.store import Todos
 
@@ -196,6 +198,79 @@ def test_a_sub_task_is_never_orphaned(he):
     written(he, OBSIDIAN)
     assert he.does("clear_completed") == 'Cleared 1 completed todo: "Find the railcard".'
     assert he.does("delete_todo", todo="trip").endswith('and its sub-tasks "Book the train"')
+
+
+def test_an_item_moves_to_another_list_with_its_number_sub_tasks_and_notes(he):
+    todos = written(
+        he, "- [ ] Trip\n  - [ ] Soap\n    unscented\n    - [ ] Dish\n- [ ] Rent\n\n## Work\n- [ ] Slides\n"
+    )
+    assert todos.update("soap", list="chemist").list == "Chemist"
+    todos.update("slides", list="")
+    assert todos.path.read_text() == (
+        "- [ ] #1 Trip\n- [ ] #4 Rent\n- [ ] #5 Slides\n\n## Work\n\n"
+        "## Chemist\n- [ ] #2 Soap\n  unscented\n  - [ ] #3 Dish\n\n<!-- todos v1, last number 5 -->\n"
+    )
+
+
+def test_a_list_is_renamed_but_never_merged_with_another(he):
+    todos = written(he, "## Shopping\n- [ ] Eggs\n## Work\n- [ ] Slides\n")
+    assert todos.rename("groceries", "Market") == "Market"
+    for old, new in (("Market", "my work list"), ("Market", "to do"), ("", "Chores")):
+        with pytest.raises(Problem):
+            todos.rename(old, new)
+    assert items(he) == [("Market", "Eggs"), ("Work", "Slides")]
+
+
+def test_a_list_keeps_its_name_as_typed(he):
+    names = ["C#", "C", "C++", "New York", "LA trip", "The Hobbit", "iPad", "A levels"]
+    for name in names:
+        Todos(he.home).add("Read", on=name)
+    assert items(he) == [(name, "Read") for name in names]
+
+
+def test_many_are_deleted_in_one_change(he):
+    todos = written(he, "".join(f"- [ ] Thing {number}\n" for number in range(1, 5001)))
+    assert len(todos.delete_all(range(2, 6000))) == 4999 and items(he) == [("", "Thing 1")]
+
+
+def test_a_size_in_brackets_is_no_priority(he):
+    todos = Todos(he.home)
+    todos.add("Eggs (medium)")
+    todos.add("Shirt (medium)", priority="medium")
+    assert [(t.task, t.priority) for t in todos.list()] == [("Eggs (medium)", None), ("Shirt (medium)", "medium")]
+
+
+@pytest.mark.parametrize(
+    ("fields", "following"),
+    [
+        ("🔁 every week 📅 2027-03-01 ^ferns", "📅 2027-03-08 🔁 every week"),
+        ("🔁 every 2 months ⏳ 2026-12-29 📅 2026-12-31", "📅 2027-02-28 🔁 every 2 months ⏳ 2027-02-26"),
+        ("🔁 every week on Tuesday, Friday 📅 2027-03-02", "📅 2027-03-05 🔁 every week on Tuesday, Friday"),
+        ("🔁 every weekday ⏳ 2027-03-05", "🔁 every weekday ⏳ 2027-03-08"),
+        ("🔁 every month on the last 📅 2027-03-31", "📅 2027-04-30 🔁 every month on the last"),
+        ("🔁 every month on the 15th 📅 2027-03-15", "📅 2027-04-15 🔁 every month on the 15th"),
+        ("🔁 every 3 days when done 📅 2027-03-01", "📅 2027-03-13 🔁 every 3 days when done"),
+        ("🔁 every week", "🔁 every week"),
+    ],
+)
+def test_ticking_a_repeating_task_makes_the_next_one_once(he, fields, following):
+    todos = written(he, f"- [ ] Water the ferns {fields}\n")
+    for status in ("completed", "pending", "completed"):
+        done = todos.update(1, status=status, today=date(2027, 3, 10))
+    assert todos.path.read_text().split("\n")[:3] == [
+        f"- [ ] #2 Water the ferns {following}", f"- [x] #1 Water the ferns {fields}", ""
+    ]  # fmt: skip
+    assert done.successor.number == 2
+
+
+@pytest.mark.parametrize(
+    ("there", "said", "language"), [("citron vert", "thé vert", "fr"), ("vitamin C", "vitamin D", "en")]
+)
+def test_a_word_that_tells_two_items_apart_is_never_dropped(he, there, said, language):
+    todos = Todos(he.home, spoken=(language,))
+    todos.add(there)
+    with pytest.raises(NoMatch):
+        todos.delete(said)
 
 
 def test_a_conflict_copy_is_mentioned(he):

@@ -19,6 +19,7 @@ from jarvis.brain.reflexes.slots import READERS
 from jarvis.core import files
 from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
+from jarvis.languages.spelling import stem
 from jarvis.settings.section import Section, plain_key
 from jarvis.times.words import split
 
@@ -156,12 +157,6 @@ def _meaning(number: int, written: Mapping[str, Any], named: Mapping[str, Choice
 @cache
 def _idle(language: str) -> frozenset[str]:
     return frozenset(split(languages.words(language, "common.idle")))
-
-
-@lru_cache(maxsize=4096)
-def stem(word: str, language: str) -> str:
-    """What "plays", "played" and "playing" have in common."""
-    return re.sub(languages.words(language, "common.endings"), r"\1", word)
 
 
 @lru_cache(maxsize=2)

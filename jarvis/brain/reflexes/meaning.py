@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from jarvis import languages
-from jarvis.brain.reflexes.book import Effect, Meaning, stem
+from jarvis.brain.reflexes.book import Effect, Meaning
 from jarvis.brain.reflexes.phrases import Choice, Reading, rank
 from jarvis.brain.reflexes.request import Match, Request
 from jarvis.core.home import Home
+from jarvis.languages.spelling import stem
 
 # Chosen on the half of the requests that bench/everyday.py calls "tuning".
 LEAST_CHANCE = 0.2

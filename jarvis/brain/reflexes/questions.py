@@ -93,7 +93,7 @@ def _chosen(names: list[str], request: Request) -> str | None:
     if not names or not (reading := request.whole(request.book.phrases["answer_choice"])):
         return None
     said = request.slots(reading)["text"]
-    found, sure = matches(said, names, str)
+    found, sure = matches(said, names, str, request.book.language)
     alike = [name for name in names if _same_time(said, name)]
     if len(fitting := alike or found * sure) == 1:
         return fitting[0]

@@ -4,7 +4,7 @@ import builtins
 import glob
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import date
@@ -12,13 +12,16 @@ from pathlib import Path
 from types import EllipsisType
 from typing import Literal, NamedTuple
 
+from jarvis import languages
 from jarvis.core import files
-from jarvis.core.errors import JarvisError
+from jarvis.core.errors import JarvisError, Problem
 from jarvis.core.home import Home
-from jarvis.memory.naming import Choice, NoMatch, WhichOne, matches, singular
+from jarvis.languages.spelling import singular
+from jarvis.memory.naming import Choice, NoMatch, WhichOne, matches
 from jarvis.memory.sheet import Sheet, Watcher, checked_line, editing
 from jarvis.memory.versions import check_version
 from jarvis.skills.lists import list_names, todo_lines
+from jarvis.skills.lists.list_names import Spoken
 from jarvis.skills.lists.todo_lines import Priority, Status, Todo
 from jarvis.skills.lists.todo_page import TodoPage
 
@@ -46,7 +49,8 @@ class Todos:
     `on` is a list's name as someone would say it. Empty means the to-do list, and None every list.
     """
 
-    def __init__(self, home: Home, watcher: Watcher | None = None) -> None:
+    def __init__(self, home: Home, watcher: Watcher | None = None, spoken: Spoken = ("en",)) -> None:
+        self._spoken = spoken
         self.path = home.box / "todo" / "TODO.md"
         self._told_file = home.state / "index" / "todo-numbers.json"
         self._watcher = watcher
@@ -64,7 +68,7 @@ class Todos:
 
     def list_called(self, name: str) -> str:
         """As its heading spells it."""
-        return list_names.find(name, self.lists())
+        return list_names.find(name, self.lists(), self._spoken)
 
     def conflict_copies(self) -> list[Path]:
         """What Syncthing, Nextcloud or Dropbox left beside the file when two devices changed it at once."""
@@ -73,7 +77,7 @@ class Todos:
 
     def find(self, wanted: int | str, on: str | None = None) -> Todo:
         page = self._page()
-        return page.todos[_place(page, wanted, on)]
+        return page.todos[self._place(page, wanted, on)]
 
     def add(self, task: str, due: date | None = None, priority: Priority | None = None, on: str = "") -> Todo:
         """Adds it even if it is there already."""
@@ -95,10 +99,15 @@ class Todos:
         task: str | None = None,
         due: date | EllipsisType | None = ...,
         priority: Priority | EllipsisType | None = ...,
+        list: str | None = None,
+        today: date | None = None,
     ) -> Todo:
-        """Changes what is given. None takes the due date or the priority off."""
+        """Changes what is given. None takes the due date or the priority off.
+
+        `list` is the one to move it to, with its sub-tasks. One that is missing is made.
+        """
         with self._editing() as page:
-            place = _place(page, wanted, on, rather_not=status)
+            place = self._place(page, wanted, on, rather_not=status)
             old, line = page.todos[place], page.sheet.lines[place]
             check_version("todo", version, old.version)
             worded = old if task is None else _reworded(old, task)
@@ -110,28 +119,52 @@ class Todos:
             line = line if new == old else todo_lines.render(new, like=line)
             line = todo_lines.with_status(line, status) if status and status != old.status else line
             page.sheet.replace(place, line)
-        return replace(todo_lines.parse(line) or new, list=old.list, parent=old.parent)
+            new = replace(todo_lines.parse(line) or new, list=old.list, parent=old.parent)
+            if new.repeats and new.status == "completed" != old.status:
+                new = replace(new, successor=_repeat(page, place, new, today or date.today()))
+            if list is not None and (name := self._name_for(list, page.lists)) != old.list:
+                _move(page, new.number, name)
+                new = replace(new, list=name, parent=None)
+        return new
 
     def delete(self, wanted: int | str, on: str | None = None, version: str | None = None) -> list[Todo]:
         """Returns the todo, then the sub-tasks that went with it."""
         with self._editing() as page:
-            place = _place(page, wanted, on, rather_not="completed")
+            place = self._place(page, wanted, on, rather_not="completed")
             check_version("todo", version, page.todos[place].version)
             return _remove(page, page.with_sub_tasks([place]))
+
+    def delete_all(self, numbers: Iterable[int]) -> list[Todo]:
+        """In one change, with their sub-tasks. A number that is no longer there is passed over."""
+        wanted = set(numbers)
+        with self._editing() as page:
+            return _remove(page, page.with_sub_tasks(at for at, todo in page.todos.items() if todo.number in wanted))
+
+    def rename(self, on: str, name: str) -> str:
+        """Returns the new name as its heading spells it."""
+        with self._editing() as page:
+            if not (old := list_names.find(on, page.lists, self._spoken)):
+                raise Problem("lists.keeps_its_name")
+            others = [each for each in page.lists if each != old]
+            if (new := self._name_for(name, others)) in ("", *others):
+                raise Problem("lists.name_taken", name=new or name)
+            for place in (place for place, each in page.headings.items() if each == old):
+                page.sheet.replace(place, f"## {new}")
+        return new
 
     def clear_completed(self, on: str | None = None) -> list[Todo]:
         """A completed todo stays while one of its sub-tasks is open."""
         with self._editing() as page:
-            todos = page.on(on)
+            todos = self._on(page, on)
             staying = page.with_parents(place for place, todo in todos.items() if todo.status != "completed")
             return _remove(page, [place for place in todos if place not in staying])
 
     def clear(self, on: str, *, and_heading: bool = False) -> list[Todo]:
         """Empties one list. Its heading and the owner's prose stay, or only the prose."""
         with self._editing() as page:
-            name = list_names.find(on, page.lists)
+            name = list_names.find(on, page.lists, self._spoken)
             headings = [place for place, each in page.headings.items() if and_heading and name and each == name]
-            return _remove(page, [*page.on(on), *headings])
+            return _remove(page, [*page.on(name), *headings])
 
     def list(self, filter: Filter = "all", on: str | None = None) -> list[Todo]:
         """The numbers of lines added by hand are noted apart from the file, so that a number once told stays true."""
@@ -141,25 +174,56 @@ class Todos:
             with suppress(OSError):
                 files.replace(self._told_file, json.dumps(told | page.newly_numbered))
         statuses = ("pending", "in_progress") if filter == "open" else (filter,)
-        return [todo for todo in page.on(on).values() if filter == "all" or todo.status in statuses]
+        return [todo for todo in self._on(page, on).values() if filter == "all" or todo.status in statuses]
 
     def _add(self, todos: Sequence[Todo], on: str, *, once: bool) -> Added:
         todos = [replace(todo, task=checked_line(todo.task, "A todo", LONGEST_TASK)) for todo in todos]
-        on = checked_line(on, "A list's name", LONGEST_LIST_NAME) if on.strip() else ""
         new: builtins.list[Todo] = []
         with self._editing() as page:
-            found = list_names.existing(on, page.lists)
-            name = list_names.bare(on).strip("#:*_ ") if found is None else found
-            there = {_gist(t): t for t in page.todos.values() if t.list == name and t.status != "completed"}
-            known = [there[gist] for gist in dict.fromkeys(map(_gist, todos)) if once and gist in there]
+            name = self._name_for(on, page.lists)
+            is_new_list = bool(name) and name not in page.lists
+            there = {self._gist(t): t for t in page.todos.values() if t.list == name and t.status != "completed"}
+            known = [there[gist] for gist in dict.fromkeys(map(self._gist, todos)) if once and gist in there]
             place = page.place_for_new(name)
             for todo in todos:
-                if not once or _gist(todo) not in there:
+                if not once or self._gist(todo) not in there:
                     line = todo_lines.render(numbered := replace(todo, number=page.next_number()))
                     page.sheet.insert(place + len(new), line)
                     new.append(replace(todo_lines.parse(line) or numbered, list=name))
-                    there[_gist(todo)] = numbered
-        return Added(name, found is None, new, known)
+                    there[self._gist(todo)] = numbered
+        return Added(name, is_new_list, new, known)
+
+    def _name_for(self, said: str, names: Sequence[str]) -> str:
+        """The one of `names` that is meant, or else the heading for a new list."""
+        said = checked_line(said, "A list's name", LONGEST_LIST_NAME) if said.strip() else ""
+        if (found := list_names.existing(said, names, self._spoken)) is not None:
+            return found
+        # The file is read in every language, and in one of them this may be the name of a list that is there.
+        key = list_names.key(name := list_names.new(said, self._spoken), languages.known())
+        return next((each for each in ("", *names) if list_names.key(each, languages.known()) == key), name)
+
+    def _on(self, page: TodoPage, on: str | None) -> dict[int, Todo]:
+        return page.on(None if on is None else list_names.find(on, page.lists, self._spoken))
+
+    def _gist(self, todo: Todo) -> tuple[object, ...]:
+        """The same for "Eggs" and "egg", but not for the rent of two different months."""
+        return todo.due, *(singular(word.strip(".,!"), self._spoken[0]) for word in todo.task.casefold().split())
+
+    def _place(self, page: TodoPage, wanted: int | str, on: str | None, rather_not: Status | None = None) -> int:
+        """Of several that match, those that already have the status `rather_not` give way."""
+        todos, words = self._on(page, on), str(wanted).strip()
+        number = _NUMBER.fullmatch(words)
+        places, sure = [place for place, todo in todos.items() if number and todo.number == int(number[1])], True
+        if not places and isinstance(wanted, str):
+            places, sure = matches(words, [*todos], lambda place: todos[place].task, self._spoken[0])
+            sure = sure and not number
+            places = [place for place in places if todos[place].status != rather_not] or places
+        if not places:
+            raise NoMatch(f'Nothing on the list matches "{words[:80]}". Which todo do you mean?')
+        if len(places) > 1 or not sure:
+            choices = [Choice(todos[place].task, str(todos[place].number)) for place in places]
+            raise WhichOne(choices, lambda choice: f'"{choice.name}" (number {choice.handle})')
+        return places[0]
 
     def _told(self) -> dict[str, int]:
         with suppress(OSError, JarvisError):
@@ -188,29 +252,33 @@ def _reworded(todo: Todo, task: str) -> Todo:
     return worded
 
 
-def _gist(todo: Todo) -> tuple[object, ...]:
-    """The same for "Eggs" and "egg", but not for the rent of two different months."""
-    return todo.due, *(singular(word.strip(".,!")) for word in todo.task.casefold().split())
-
-
 def _remove(page: TodoPage, places: Sequence[int]) -> list[Todo]:
     for place in sorted(places, reverse=True):
         page.sheet.remove(place)
     return [page.todos[place] for place in places if place in page.todos]
 
 
-def _place(page: TodoPage, wanted: int | str, on: str | None, rather_not: Status | None = None) -> int:
-    """Of several that match, those that already have the status `rather_not` give way."""
-    todos, words = page.on(on), str(wanted).strip()
-    number = _NUMBER.fullmatch(words)
-    places, sure = [place for place, todo in todos.items() if number and todo.number == int(number[1])], True
-    if not places and isinstance(wanted, str):
-        places, sure = matches(words, [*todos], lambda place: todos[place].task)
-        sure = sure and not number
-        places = [place for place in places if todos[place].status != rather_not] or places
-    if not places:
-        raise NoMatch(f'Nothing on the list matches "{words[:80]}". Which todo do you mean?')
-    if len(places) > 1 or not sure:
-        choices = [Choice(todos[place].task, str(todos[place].number)) for place in places]
-        raise WhichOne(choices, lambda choice: f'"{choice.name}" (number {choice.handle})')
-    return places[0]
+def _repeat(page: TodoPage, place: int, done: Todo, today: date) -> Todo | None:
+    """Puts the next of the series above it, as Obsidian does, unless it was ticked off once before."""
+    from jarvis.skills.lists import repeats
+
+    line = repeats.next_line(done, page.sheet.lines[place], today)
+    if not (line and (following := todo_lines.parse(line))):
+        return None
+    following = replace(following, number=0, list=done.list)
+    others = (todo for at, todo in page.todos.items() if at != place)
+    if there := next((todo for todo in others if replace(todo, number=0) == following), None):
+        return there
+    page.sheet.insert(place, todo_lines.with_number(line, number := page.next_number()))
+    return replace(following, number=number)
+
+
+def _move(page: TodoPage, number: int, name: str) -> None:
+    page.write_counter()
+    sheet, page = page.sheet, TodoPage(page.sheet, {})
+    block = page.block(next(place for place, todo in page.todos.items() if todo.number == number))
+    lines = sheet.lines[block.start : block.stop]
+    margin = lines[0].removesuffix(lines[0].lstrip(" \t>"))
+    _remove(page, block)
+    for place, line in enumerate(lines, TodoPage(sheet, {}).place_for_new(name)):
+        sheet.insert(place, line.removeprefix(margin))

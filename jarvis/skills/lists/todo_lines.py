@@ -35,8 +35,10 @@ _BETWEEN_DETAILS = re.compile(rf"(?:[,;]\s*|(?<=\d)\s+)(?=due|priority|{_LEVEL})
 _PRIORITY_SIGNS: dict[Priority, str] = {"high": "⏫🔺", "medium": "🔼", "low": "🔽⏬"}
 _DUE_SIGN = re.compile(r" ?[📅📆🗓]\ufe0f? ?(\d{4}-\d\d-\d\d)")
 _PRIORITY_SIGN = re.compile(r" ?([⏫🔺🔼🔽⏬])\ufe0f?")
+_REPEATS = re.compile(r"🔁\ufe0f? ?(every[\w ,]*\w)", re.IGNORECASE)
 _OTHER_FIELD = re.compile(
-    r" (?:[⏳⌛🛫➕✅❌]\ufe0f? ?\d{4}-\d\d-\d\d|🔁 ?every[\w ,]*\w|[🆔⛔🏁]\ufe0f? ?[\w,-]+|%%.*?%%|\^[\w-]+$)"
+    r" (?:[⏳⌛🛫➕✅❌]\ufe0f? ?\d{4}-\d\d-\d\d|🔁\ufe0f? ?[Ee]very[\w ,]*\w"
+    r"|[🆔⛔🏁]\ufe0f? ?[\w,-]+|%%.*?%%|\^[\w-]+$)"
 )
 
 
@@ -51,6 +53,10 @@ class Todo:
     """Why a due date written by hand was left as part of the task."""
     list: str = ""
     """The `##` heading above it. Empty on the to-do list."""
+    repeats: str = field(default="", compare=False)
+    """Obsidian's rule, such as "every week"."""
+    successor: "Todo | None" = field(default=None, compare=False)
+    """The next of its series, on a todo that has just been ticked off."""
     parent: int | None = field(default=None, compare=False)
     """The number of the todo that it is indented under."""
 
@@ -77,6 +83,8 @@ def _with_signs(todo: Todo) -> Todo:
     """Moves Obsidian's fields out of the task's words."""
     if todo.task.isascii() and "%%" not in todo.task and "^" not in todo.task:
         return todo
+    if rule := _REPEATS.search(todo.task):
+        todo = replace(todo, repeats=rule[1])
     task, due, priority = _OTHER_FIELD.sub("", todo.task), None, None
     if sign := _PRIORITY_SIGN.search(task):
         priority = next(level for level, signs in _PRIORITY_SIGNS.items() if sign[1] in signs)
@@ -93,7 +101,8 @@ def _with_details(todo: Todo, details: re.Match[str]) -> Todo:
     levels = [_PRIORITIES.get(match[1].lower()) for part in parts if (match := _PRIORITY.fullmatch(part))]
     days = [match[1] for part in parts if (match := _DUE.fullmatch(part))]
     twice = len(levels) + bool(todo.priority) > 1 or len(days) + bool(todo.due) > 1
-    if twice or len(levels) + len(days) < len(parts):
+    is_a_size = details[0].lower() in (" (medium)", " (normal)")  # As in "Eggs (medium)".
+    if twice or is_a_size or len(levels) + len(days) < len(parts):
         return todo
     try:
         due = written_day(days[0]) if days else todo.due
@@ -111,10 +120,10 @@ def render(todo: Todo, like: str = "") -> str:
     other_fields = "".join(_OTHER_FIELD.findall(like))
     if other_fields or _DUE_SIGN.search(like) or _PRIORITY_SIGN.search(like):
         details = f" {_PRIORITY_SIGNS[todo.priority][0]}" if todo.priority else ""
-        details += f" 📅 {todo.due}" * bool(todo.due)
+        details += f" 📅 {todo.due}" if todo.due else ""
     else:
-        parts = [f"due {todo.due}"] * bool(todo.due) + [f"{todo.priority} priority"] * bool(todo.priority)
-        details = f" ({', '.join(parts)})" * bool(parts)
+        parts = ", ".join(filter(None, (todo.due and f"due {todo.due}", todo.priority and f"{todo.priority} priority")))
+        details = f" ({parts})" if parts else ""
     return f"{start} #{todo.number} {todo.task}{details}{other_fields}"
 
 

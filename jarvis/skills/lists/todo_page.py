@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from jarvis import languages
 from jarvis.core.errors import JarvisError
 from jarvis.memory.markdown import live_lines
 from jarvis.memory.sheet import Sheet
@@ -45,11 +46,15 @@ class TodoPage:
         return [name for name in dict.fromkeys(self.headings.values()) if name]
 
     def on(self, name: str | None) -> dict[int, Todo]:
-        """The todos of the list that `name` names, or all of them for None."""
-        if name is None:
-            return self.todos
-        name = list_names.find(name, self.lists)
-        return {place: todo for place, todo in self.todos.items() if todo.list == name}
+        """The todos under the heading `name`, or all of them for None."""
+        return {place: todo for place, todo in self.todos.items() if name in (None, todo.list)}
+
+    def block(self, place: int) -> range:
+        """A todo's line, with the sub-tasks and notes that are indented under it."""
+        lines, end = self.sheet.lines, max(self.with_sub_tasks([place])) + 1
+        while end < len(lines) and end not in self.todos and _INDENTED.match(lines[end]):
+            end += 1
+        return range(place, end)
 
     def with_sub_tasks(self, places: Iterable[int]) -> list[int]:
         found = set(places)
@@ -127,8 +132,9 @@ class TodoPage:
             while above and above[-1][0] >= depth:
                 above.pop()
             if heading := _HEADING.fullmatch(line):
-                title = heading[2].strip("#:*_ \t") if heading[1] == "##" else ""
-                name = self.headings[place] = spellings.setdefault(list_names.key(title), title)
+                title = list_names.of_heading(heading[2]) if heading[1] == "##" else ""
+                # A file reads the same for everybody, and may mix languages.
+                name = self.headings[place] = spellings.setdefault(list_names.key(title, languages.known()), title)
                 above.clear()
             elif todo := todo_lines.parse(line):
                 self.todos[place] = replace(todo, list=name) if name else todo

@@ -23,7 +23,7 @@ def add_todo(context: Context, task: str, due_date: Day = "", priority: Priority
     """Add one item to the user's to-do list, or to a named list. Give a due date or a priority only if the user did."""
     today = context.now().date()
     due = parse_day(due_date, today) if due_date else None
-    todos = Todos(context.home, undoable(context, f'adding "{task}" to the list'))
+    todos = Todos(context.home, undoable(context, f'adding "{task}" to the list'), (context.language,))
     return _report(todos.add_once([task], list, due, priority), today)
 
 
@@ -31,13 +31,15 @@ def add_todo(context: Context, task: str, due_date: Day = "", priority: Priority
 def add_to_list(context: Context, list: str, items: Items) -> str:
     """Add items to a named list, such as shopping. A list that is missing is made, even with no items."""
     what = f'adding "{", ".join(items)}" to the list' if items else f'making the list "{list}"'
-    return _report(Todos(context.home, undoable(context, what)).add_once(items, list), context.now().date())
+    return _report(
+        Todos(context.home, undoable(context, what), (context.language,)).add_once(items, list), context.now().date()
+    )
 
 
 @declare("reads", background=("routine", "mission", "round"), from_other_rooms=True)
 def list_todos(context: Context, filter: Filter = "all", list: str = "") -> str:
     """Read every list, or the one named, with each item's number. "open" is everything that is not completed."""
-    store = Todos(context.home)
+    store = Todos(context.home, None, (context.language,))
     todos = sorted(store.list(filter, list or None), key=lambda todo: todo.status == "completed")
     lines = [_described(todo, context.now().date()) for todo in todos[:MOST_LISTED]]
     if len(todos) > MOST_LISTED:
@@ -65,7 +67,7 @@ def update_todo(
     if not (status or task or due_date or priority):
         raise ToolError("Nothing was changed: give a status, task, due_date or priority.")
     today = context.now().date()
-    changed = Todos(context.home, undoable(context, f'changing the todo "{todo}"')).update(
+    changed = Todos(context.home, undoable(context, f'changing the todo "{todo}"'), (context.language,)).update(
         todo,
         on=list or None,
         status=status,
@@ -79,7 +81,7 @@ def update_todo(
 @declare("changes", undoable=True, from_other_rooms=True)
 def delete_todo(context: Context, todo: Which, list: str = "") -> str:
     """Remove an item, with its sub-tasks. For one that is done, use update_todo instead."""
-    store = Todos(context.home, undoable(context, f'deleting the todo "{todo}"'))
+    store = Todos(context.home, undoable(context, f'deleting the todo "{todo}"'), (context.language,))
     deleted, *sub_tasks = store.delete(todo, list or None)
     also = f", and its sub-tasks {_named(sub_tasks)}" if sub_tasks else ""
     return f"Deleted {_described(deleted, context.now().date())}{also}"
@@ -88,7 +90,9 @@ def delete_todo(context: Context, todo: Which, list: str = "") -> str:
 @declare("changes", undoable=True, from_other_rooms=True)
 def clear_completed(context: Context, list: str = "") -> str:
     """Remove the completed items of every list, or of the one named."""
-    gone = Todos(context.home, undoable(context, "clearing the completed todos")).clear_completed(list or None)
+    gone = Todos(context.home, undoable(context, "clearing the completed todos"), (context.language,)).clear_completed(
+        list or None
+    )
     if not gone:
         return "No todo was completed."
     return f"Cleared {len(gone)} completed todo{'s' * (len(gone) > 1)}: {_named(gone)}."
@@ -97,7 +101,7 @@ def clear_completed(context: Context, list: str = "") -> str:
 @declare("changes", undoable=True, from_other_rooms=True)
 def clear_list(context: Context, list: Annotated[str, Field(min_length=1)], delete_list: bool = False) -> str:
     """Remove every item of one list, open ones too. "to do" is the to-do list."""
-    store = Todos(context.home, undoable(context, f'clearing the list "{list}"'))
+    store = Todos(context.home, undoable(context, f'clearing the list "{list}"'), (context.language,))
     name, gone = store.list_called(list), store.clear(list, and_heading=delete_list)
     done = "Deleted" if delete_list and name else "Cleared"
     return f"{done} the {name or 'to-do'} list, which held {_named(gone) or 'nothing'}."

@@ -9,12 +9,12 @@ from jarvis.times import When, parse_duration, read_when
 from jarvis.times.clocks import hour_in
 
 
-def meant(words: str, timers: Sequence[Timer], now: datetime) -> Matches[Timer]:
+def meant(words: str, timers: Sequence[Timer], now: datetime, language: str) -> Matches[Timer]:
     """By its id, its label, its length or when it rings. No words mean them all."""
     seconds = parse_duration(words)
     if found := [timer for timer in timers if not words or words == timer.id or timer.seconds == seconds]:
         return Matches(found, sure=True)
-    named = matches(words, timers, lambda timer: timer.label)
+    named = matches(words, timers, lambda timer: timer.label, language)
     if not named.sure and (when := read_when(words)):
         return Matches([timer for timer in timers if _rings_then(timer, when, now)], sure=True)
     return named

@@ -83,7 +83,9 @@ def cancel_timer(context: Context, which: Which = "") -> str:
     kind, words = _kind_and_words(which)
     if words.lower() == "all":
         chosen = [timer for timer in timers.list() if kind in ("", timer.kind)]
-    elif (rang := timers.just_rang(now)) and (not words or (rang.label and meant(words, [rang], now).sure)):
+    elif (rang := timers.just_rang(now)) and (
+        not words or (rang.label and meant(words, [rang], now, context.language).sure)
+    ):
         timers.dismiss(rang, now)
         Ringing(context.home).answer()
         return f"Stopped what was ringing: {_name(rang)}."
@@ -177,7 +179,7 @@ def _the_one(context: Context, which: str, timers: Sequence[Timer], usual_kind: 
     """Or else the question to ask."""
     language, (kind, words) = context.language, _kind_and_words(which)
     kind = kind or ("" if words else usual_kind)
-    found, sure = meant(words, [timer for timer in timers if kind in ("", timer.kind)], context.now())
+    found, sure = meant(words, [timer for timer in timers if kind in ("", timer.kind)], context.now(), context.language)
     if not found:
         raise Unclear(languages.say(language, f"timers.no_such_{kind or usual_kind}"))
     named = _told_apart(found[:MOST_LISTED], context)

@@ -91,7 +91,7 @@ def add_event(
     agenda = _agenda(context)
     from jarvis.services import events
 
-    name, title = _writable(agenda, calendar), one_line(title, 120)
+    name, title = _writable(agenda, calendar, context.language), one_line(title, 120)
     start, is_all_day = _start(when, _asked_at(context), None)
     fields = {"title": title, "when": agenda.moment(start, is_all_day=is_all_day), "name": name}
     named, place = [agenda.say("ask_add", **fields)], one_line(place, 120)
@@ -150,7 +150,11 @@ def _coming(context: Context, agenda: "Agenda", title: str) -> "list[Occurrence]
     now = context.now()
     for days in DAYS_SEARCHED:
         found = agenda.between(now, now + timedelta(days))
-        if found := closest(title, found, agenda.title) if title else [each for each in found if each.start >= now]:
+        if (
+            found := closest(title, found, agenda.title, context.language)
+            if title
+            else [each for each in found if each.start >= now]
+        ):
             return found
     return []
 
@@ -159,7 +163,7 @@ def _to_change(context: Context, agenda: "Agenda", title: str, day: str) -> "Occ
     now = context.now()
     if day:
         found = _on(agenda, day, now)
-        found = closest(title, found, agenda.title) if title else found
+        found = closest(title, found, agenda.title, context.language) if title else found
     else:
         found = _coming(context, agenda, title)
     if not found:
@@ -169,7 +173,7 @@ def _to_change(context: Context, agenda: "Agenda", title: str, day: str) -> "Occ
     if len(titles := list(dict.fromkeys(map(agenda.title, found)))) > 1:
         question = agenda.say("which", titles=either(titles, context.language))
         raise Unclear(question, choices={each: {"title": each} for each in titles})
-    _writable(agenda, found[0].calendar)
+    _writable(agenda, found[0].calendar, context.language)
     return found[0]
 
 
@@ -182,9 +186,9 @@ def _on(agenda: "Agenda", day: str, now: datetime) -> "list[Occurrence]":
     return [each for each in found if not starts or (each.start.hour % 12, each.start.minute) in starts]
 
 
-def _writable(agenda: "Agenda", wanted: str) -> str:
+def _writable(agenda: "Agenda", wanted: str, language: str) -> str:
     """The calendar of that name, or the first that takes changes."""
-    names = closest(wanted, list(agenda.sources), str) if wanted else list(agenda.sources)
+    names = closest(wanted, list(agenda.sources), str, language) if wanted else list(agenda.sources)
     if not names:
         raise ToolError(agenda.say("no_such_calendar", name=wanted, names=", ".join(agenda.sources)))
     usable = [name for name in names if name not in agenda.copies or agenda.copies[name].writable_url]

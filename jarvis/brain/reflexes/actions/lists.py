@@ -6,7 +6,7 @@ from datetime import date
 
 from jarvis.brain.reflexes.scene import Ask, NotMine, Scene
 from jarvis.memory.matching import either
-from jarvis.memory.naming import item_words, matches
+from jarvis.memory.naming import matches
 from jarvis.skills.lists import list_names
 from jarvis.skills.lists.store import Todo, Todos
 from jarvis.times.words import meanings, split
@@ -64,7 +64,7 @@ def read_names(scene: Scene) -> str:
 def is_on_list(scene: Scene) -> str:
     name, store = _name(scene), _opened(scene)
     todos = store.list("open", name or None) if not name or _exists(scene, name) else []
-    found, sure = matches(scene.slots["text"], todos, lambda todo: todo.task)
+    found, sure = matches(scene.slots["text"], todos, lambda todo: todo.task, scene.context.language)
     scene.kept["label"] = name
     if not found:
         return scene.say("lists.is_not_on", list=_spoken(scene, name))
@@ -156,7 +156,7 @@ def _item(scene: Scene) -> str:
 def _items(scene: Scene, text: str, name: str) -> list[str]:
     """ "And" parts groceries, but tasks or titles only where commas do too."""
     is_a_series = "," in text and scene.words("lists.and") in split(text)
-    return _parts(scene, text) if is_a_series or list_names.key(name) in item_words("shopping_list") else [text]
+    return _parts(scene, text) if is_a_series or list_names.is_shopping(name, (scene.context.language,)) else [text]
 
 
 def _parts(scene: Scene, text: str) -> list[str]:
@@ -169,25 +169,29 @@ def _parts(scene: Scene, text: str) -> list[str]:
 def _several(scene: Scene, text: str, on: str | None) -> list[str]:
     """Its parts, if each surely names one item. A question could only be about one."""
     parts = _parts(scene, text)
-    todos = [todo for todo in _todos(scene).values() if not on or list_names.key(todo.list) == list_names.key(on)]
-    found = [matches(part, todos, lambda todo: todo.task) for part in parts]
-    is_whole = matches(text, todos, lambda todo: todo.task).sure
+    todos = [
+        todo
+        for todo in _todos(scene).values()
+        if not on or list_names.key(todo.list, ("en",)) == list_names.key(on, ("en",))
+    ]
+    found = [matches(part, todos, lambda todo: todo.task, scene.context.language) for part in parts]
+    is_whole = matches(text, todos, lambda todo: todo.task, scene.context.language).sure
     return parts if not is_whole and all(each.sure and len(each.items) == 1 for each in found) else [text]
 
 
 def _opened(scene: Scene) -> Todos:
     """Through the tool first, which refuses at a locked screen."""
     scene.use("list_todos", {"filter": "open"})
-    return Todos(scene.context.home)
+    return Todos(scene.context.home, None, (scene.context.language,))
 
 
 def _exists(scene: Scene, name: str) -> bool:
-    return list_names.existing(name, Todos(scene.context.home).lists()) is not None
+    return list_names.existing(name, Todos(scene.context.home).lists(), (scene.context.language,)) is not None
 
 
 def _missing(scene: Scene, name: str) -> str:
     """ "The wine list" may be nobody's in this house."""
-    is_own = list_names.key(name) in item_words("shopping_list") or {*split(scene.context.said)} & {
+    is_own = list_names.is_shopping(name, (scene.context.language,)) or {*split(scene.context.said)} & {
         *scene.words("lists.own")
     }
     if not is_own:

@@ -122,7 +122,7 @@ def shift(scene: Scene) -> str:
 
 def _to_move(scene: Scene) -> list[Timer]:
     if which := scene.slots.get("answers to change_timer", {}).get("which"):
-        return meant(which, Timers(scene.context.home).list(), scene.context.now()).items
+        return meant(which, Timers(scene.context.home).list(), scene.context.now(), scene.context.language).items
     return _candidates(scene, "alarm")
 
 
@@ -220,7 +220,7 @@ def _which(scene: Scene) -> str:
 
 def _candidates(scene: Scene, kind: str) -> list[Timer]:
     timers = [timer for timer in Timers(scene.context.home).list() if timer.kind == scene.slots.get("kind", kind)]
-    return meant(_words(scene), timers, scene.context.now()).items
+    return meant(_words(scene), timers, scene.context.now(), scene.context.language).items
 
 
 def _asked_about(scene: Scene, kind: str) -> list[Timer]:
