@@ -8,9 +8,9 @@ from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
 from jarvis.install.checks import connected
 from jarvis.install.key import unwrapped
-from jarvis.services import weather
-from jarvis.services.calendars import CalendarSource, password_name
 from jarvis.settings.services import HOME_TOKEN, Calendar
+from jarvis.skills.calendar.sources import CalendarSource, password_name
+from jarvis.skills.weather import forecast
 
 USUAL_HOME_ADDRESS = "http://homeassistant.local:8123"
 FIRST_CALENDAR = "personal"
@@ -47,7 +47,7 @@ def weather_notice(home: Home) -> str:
 
 def weather_place(home: Home, name: str) -> str:
     settings.checked({"weather": {"place": name}}, _GIVEN)
-    place = weather.find_place(settings.load(home).weather, name, soul.load(home).language)
+    place = forecast.find_place(settings.load(home).weather, name, soul.load(home).language)
     values = {"place": place.full_name[:100], "latitude": place.latitude, "longitude": place.longitude}
     settings.save_all(home, "weather", values)
     return f"The weather is now that of {place.full_name}. For another of that name, add a comma and its region."

@@ -27,7 +27,7 @@ def prompt(parts: Parts, language: str, with_commands: bool = True) -> str:
     with suppress(JarvisError, OSError):  # A list that can't be read must not make him deaf.
         own += vocabulary.words(parts.home, language)
     if parts.home.devices_file.exists():
-        from jarvis.services.devices import Inventory
+        from jarvis.skills.home.devices import Inventory
 
         own += Inventory.load(parts.home).words_for_hearing()
     # Whisper keeps the end of a long prompt, so the commands come last.

@@ -48,7 +48,7 @@ class Household:
 
     def _call(self, context: Context, name: str, arguments: dict[str, Any]) -> ToolResult:
         self.calls.append((name, arguments))
-        if name in _MACHINE or (table.built_in() | table.connected(context.settings))[name].declaration.reaches_out:
+        if name in _MACHINE or table.built_in()[name].declaration.reaches_out:
             return ToolResult(_MACHINE.get(name, "Done."))
         result = Toolbox(context).call(ToolCall("call", name, arguments))
         self.refusals += [result.text] * result.is_error

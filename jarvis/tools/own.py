@@ -78,7 +78,9 @@ def load(home: Home) -> OwnTools:
         except (JarvisError, OSError) as error:
             problems.append(explain(error) if isinstance(error, OSError) else str(error))
     wait([each.outcome for each in loadings if each.is_awaited], LOADING_SECONDS)
-    taken, tools = {*_KEPT_NAMES, *table.built_in(), *table.connected(settings.load(home))}, []
+    chosen = settings.load(home)
+    offered = (name for name, each in table.built_in().items() if each.declaration.offered_if(chosen))
+    taken, tools = {*_KEPT_NAMES, *offered}, []
     for loading in loadings:
         loading.is_awaited = False
         found, wrong = loading.so_far()

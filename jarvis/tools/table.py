@@ -4,7 +4,6 @@ import importlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from jarvis.settings import Settings
 from jarvis.tools.base import Tool, ToolFunction, tool
 
 _PACKAGE = Path(__file__).parents[1]
@@ -14,7 +13,7 @@ def _declared() -> Iterator[ToolFunction]:
     """In a fixed order, since the list is part of the cached prompt."""
     for path in sorted(path for folder in ("skills", "tools") for path in (_PACKAGE / folder).rglob("*.py")):
         # Only these are imported, as a module with no tool may need a library that is slow or not installed.
-        if path.parent.name != "connected" and b"\n@declare(" in path.read_bytes():
+        if b"\n@declare(" in path.read_bytes():
             yield from _in_module(".".join(path.relative_to(_PACKAGE).with_suffix("").parts).removesuffix(".__init__"))
 
 
@@ -30,9 +29,3 @@ TABLE: tuple[ToolFunction, ...] = (*_declared(),)
 
 def built_in() -> dict[str, Tool]:
     return {function.__name__: tool(function) for function in TABLE}
-
-
-def connected(settings: Settings) -> dict[str, Tool]:
-    """The tools of the services that are set up. Those of the others are not even imported."""
-    modules = (f"tools.connected.{name}" for name in settings.connected)
-    return {each.__name__: tool(each) for module in modules for each in _in_module(module)}

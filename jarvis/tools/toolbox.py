@@ -29,7 +29,7 @@ class Toolbox:
     def __init__(self, context: Context, extra: Sequence[Tool] = ()) -> None:
         self._context = context
         self._extra = {tool.name: tool for tool in extra}
-        every = table.built_in() | table.connected(context.settings)
+        every = table.built_in()
         self._built_in = {name: tool for name, tool in every.items() if tool.declaration.offered_if(context.settings)}
         self._seen_open_at: float | None = None
 

@@ -8,8 +8,8 @@ from jarvis.core.errors import JarvisError
 from jarvis.core.turn import Superseded
 from jarvis.desktop import session
 from jarvis.install.doctor import examine
-from jarvis.services.devices import Inventory
-from jarvis.services.home_assistant import HomeLink
+from jarvis.skills.home.devices import Inventory
+from jarvis.skills.home.link import HomeLink
 from jarvis.stages import stt
 from jarvis.stages.parts import Parts
 from jarvis.testing import Sandbox, until

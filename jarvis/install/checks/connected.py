@@ -13,8 +13,8 @@ from jarvis.settings.services import HOME_TOKEN
 from jarvis.tools.base import local_now
 
 if TYPE_CHECKING:
-    from jarvis.services.calendars import CalendarSource
-    from jarvis.services.devices import Inventory
+    from jarvis.skills.calendar.sources import CalendarSource
+    from jarvis.skills.home.devices import Inventory
 
 
 def home_assistant(home: Home) -> Iterator[Finding]:
@@ -31,14 +31,14 @@ def home_assistant(home: Home) -> Iterator[Finding]:
 
 def weather(home: Home) -> Iterator[Finding]:
     if (chosen := settings.load(home).weather).place:
-        from jarvis.services.weather import forecast
+        from jarvis.skills.weather.forecast import forecast
 
         yield ok(f"There is a forecast for {forecast(chosen, '', 'en', metric=True).place.name}.")
 
 
 def calendars(home: Home) -> Iterator[Finding]:
     for name, calendar in settings.load(home).calendars.items():
-        from jarvis.services.calendars import CalendarSource
+        from jarvis.skills.calendar.sources import CalendarSource
 
         try:
             yield ok(try_calendar(CalendarSource(home, name, calendar, "en")))
@@ -50,7 +50,7 @@ def inventory(url: str, token: str) -> "Inventory":
     from jarvis.services.remote import require_extra
 
     require_extra("home", "websockets")
-    from jarvis.services.home_assistant import talk
+    from jarvis.skills.home.link import talk
 
     return talk(url, token, "en", lambda link: link.inventory())
 
@@ -59,7 +59,7 @@ def try_calendar(source: "CalendarSource") -> str:
     from jarvis.services.remote import require_extra
 
     require_extra("calendar", "recurring_ical_events")
-    from jarvis.services import events
+    from jarvis.skills.calendar import events
 
     copy = source.fetch(now := local_now())
     found, unreadable = events.between(source.name, copy.resources, now, now + timedelta(7))

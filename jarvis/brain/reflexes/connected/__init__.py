@@ -10,7 +10,7 @@ from jarvis.brain.reflexes.book import Book, Entry
 from jarvis.brain.reflexes.connected import loose
 from jarvis.brain.reflexes.request import Match, Request
 from jarvis.brain.reflexes.slots import FREE
-from jarvis.services.devices import Inventory, reworded
+from jarvis.skills.home.devices import Inventory, reworded
 from jarvis.tools.base import Context
 
 LONGEST_FRAGMENT_WORDS = 3

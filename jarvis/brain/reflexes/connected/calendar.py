@@ -5,9 +5,9 @@ import re
 from jarvis.brain.reflexes.connected.loose import spans
 from jarvis.brain.reflexes.scene import Ask, Declined, NotMine, Scene
 from jarvis.memory.matching import plain_words
+from jarvis.skills.calendar.tools import can_be_changed
+from jarvis.times.spans import is_span, sentence
 from jarvis.times.words import split
-from jarvis.tools.connected.calendar import can_be_changed
-from jarvis.tools.connected.spans import is_span, sentence
 
 
 def events(scene: Scene) -> str:

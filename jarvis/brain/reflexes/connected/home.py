@@ -1,7 +1,7 @@
 """Passing a request on to the home."""
 
 from jarvis.brain.reflexes.scene import Declined, NotMine, Scene
-from jarvis.services.devices import Inventory
+from jarvis.skills.home.devices import Inventory
 
 
 def home(scene: Scene) -> str:

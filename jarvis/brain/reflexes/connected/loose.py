@@ -7,8 +7,8 @@ from functools import cache
 from jarvis import languages
 from jarvis.brain.reflexes import phrases
 from jarvis.brain.reflexes.request import Request
+from jarvis.times.spans import is_span
 from jarvis.times.words import split
-from jarvis.tools.connected.spans import is_span
 
 LONGEST_REQUEST_WORDS = 20
 LONGEST_SPAN_WORDS = 6

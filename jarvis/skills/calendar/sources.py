@@ -13,9 +13,9 @@ from jarvis import languages
 from jarvis.core import files, keys
 from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
-from jarvis.services.caldav import CalDav, Resource
 from jarvis.services.remote import LONGEST_ANSWER_BYTES, Deadline, Service, ServiceError, Trouble, request
 from jarvis.settings.services import Calendar
+from jarvis.skills.calendar.caldav import CalDav, Resource
 
 PAST_KEPT = timedelta(days=90)
 """How far back a CalDAV server is asked."""

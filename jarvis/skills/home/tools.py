@@ -8,14 +8,14 @@ from pydantic import Field
 from jarvis import languages
 from jarvis.core import keys
 from jarvis.memory.matching import Unclear, either
-from jarvis.services.devices import Inventory, reworded
 from jarvis.services.remote import require_extra
 from jarvis.settings.services import HOME_TOKEN
+from jarvis.skills.home.devices import Inventory, reworded
 from jarvis.tools import consent
 from jarvis.tools.base import Context, ToolError, declare
 
 if TYPE_CHECKING:
-    from jarvis.services.home_assistant import HomeLink, Interpretation
+    from jarvis.skills.home.link import HomeLink, Interpretation
 
 T = TypeVar("T")
 
@@ -33,7 +33,7 @@ class _Plan(NamedTuple):
     inventory: Inventory
 
 
-@declare("acts", background=("routine",), when_locked="owner")
+@declare("acts", background=("routine",), offered_if=lambda settings: settings.home.url, when_locked="owner")
 def home_assistant(context: Context, request: Annotated[str, Field(min_length=1, max_length=300)]) -> str:
     """Work a device of the home, or ask about one. `request` is one plain sentence about one device or area, in the
     user's language: "turn off the kitchen lights", "set the desk lamp to 30%", "is the garage door open"."""
@@ -52,7 +52,7 @@ def home_assistant(context: Context, request: Annotated[str, Field(min_length=1,
     return reply if reply[-1] in ".!?" else f"{reply}."
 
 
-@declare("reads", background=("routine",))
+@declare("reads", background=("routine",), offered_if=lambda settings: settings.home.url)
 def list_home_devices(context: Context) -> str:
     """List the names of the home's devices and areas."""
     inventory = _talk(context, lambda link: link.inventory())
@@ -63,7 +63,7 @@ def list_home_devices(context: Context) -> str:
 
 def _talk(context: Context, work: "Callable[[HomeLink], T]") -> T:
     require_extra("home", "websockets")
-    from jarvis.services.home_assistant import talk
+    from jarvis.skills.home.link import talk
 
     if not (token := keys.load(context.home).get(HOME_TOKEN)):
         raise ToolError(_say(context, "no_token"))

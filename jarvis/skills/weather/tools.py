@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from jarvis import languages
-from jarvis.services.weather import Forecast, Outlook, forecast
+from jarvis.skills.weather.forecast import Forecast, Outlook, forecast
 from jarvis.times import spoken_clock
+from jarvis.times.spans import Span, read_span, sentence
 from jarvis.tools.base import Context, declare
-from jarvis.tools.connected.spans import Span, read_span, sentence
 
 About = Literal["everything", "rain", "snow", "temperature", "wind", "sun"]
 
@@ -17,7 +17,13 @@ POSSIBLE_PERCENT = 20
 FEELS_DIFFERENT_DEGREES = 3
 
 
-@declare("sends", background=("routine",), when_locked="anyone", from_other_rooms=True)
+@declare(
+    "sends",
+    background=("routine",),
+    offered_if=lambda settings: settings.weather.place,
+    when_locked="anyone",
+    from_other_rooms=True,
+)
 def weather(
     context: Context,
     when: Annotated[str, Field(max_length=60)] = "",

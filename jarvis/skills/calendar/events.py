@@ -10,7 +10,7 @@ from typing import Any
 import icalendar
 import recurring_ical_events
 
-from jarvis.services.caldav import Resource
+from jarvis.skills.calendar.caldav import Resource
 
 LONGEST_TITLE_CHARACTERS = 120
 

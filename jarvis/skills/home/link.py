@@ -10,8 +10,8 @@ from pydantic import BaseModel
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import ClientConnection, connect
 
-from jarvis.services.devices import Entity, Inventory
 from jarvis.services.remote import LONGEST_ANSWER_BYTES, Deadline, HttpResponse, Service, Trouble, certificates
+from jarvis.skills.home.devices import Entity, Inventory
 
 AGENT = "conversation.home_assistant"
 """Its own sentence matcher. The owner's default agent may be a model, or Jarvis himself."""

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from jarvis import languages
 from jarvis.core.errors import JarvisError, explain
-from jarvis.services import events
-from jarvis.services.calendars import CalendarSource, Copy
-from jarvis.services.events import Occurrence
+from jarvis.skills.calendar import events
+from jarvis.skills.calendar.events import Occurrence
+from jarvis.skills.calendar.sources import CalendarSource, Copy
 from jarvis.times import spoken_clock, spoken_day, spoken_duration
+from jarvis.times.spans import sentence
 from jarvis.tools.base import Context, ToolError
-from jarvis.tools.connected.spans import sentence
 
 MOST_EVENTS_TOLD = 20
 

@@ -1,1 +1,0 @@
-"""The tools of the services that the owner connects, a module each. `table.connected` imports those set up."""
