@@ -5,15 +5,16 @@ import sys
 import click
 
 from jarvis.cli.install import LONGEST_KEY_BYTES
+from jarvis.core import skills
 from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
 
 _remove = click.option("--remove", is_flag=True, help="Disconnect it, and delete what he keeps of it.")
 
 
-@click.group()
+@click.group(commands=[module.command for module in skills.modules("connect").values()])
 def connect() -> None:
-    """Connect Home Assistant, the weather or a calendar. Each is tried before it is saved."""
+    """Connect a service, such as Home Assistant or a calendar. Each is tried before it is saved."""
 
 
 @connect.command("home")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 
+from jarvis.core import skills
 from jarvis.core.errors import JarvisError, explain
 from jarvis.core.home import Home
 from jarvis.install.checks import Finding, connected, exchange, failure, folders, running, servers, sound
@@ -27,6 +28,7 @@ CHECKS: dict[str, Callable[[Home], Iterable[Finding]]] = {
     "home": connected.home_assistant,
     "weather": connected.weather,
     "calendars": connected.calendars,
+    **{name: module.check for name, module in skills.modules("doctor").items()},
     "exchange": exchange.exchange,
 }
 
