@@ -1,4 +1,4 @@
-"""What the daemon starts by itself: the pulse, fact mining and the web page."""
+"""What the daemon starts by itself: the pulse, fact mining, the skills' upkeep and the web page."""
 
 import os
 import subprocess
@@ -10,6 +10,8 @@ from jarvis.daemon.live_settings import LiveSettings
 
 PULSE_SECONDS = 60
 MINE_AFTER_IDLE_SECONDS = 5
+UPKEEP_TICKS = 900
+UPKEEP_AFTER_IDLE_SECONDS = 3
 RETRY_WEB_SECONDS = 30
 
 
@@ -19,6 +21,7 @@ class Chores:
         self._has_timer = os.environ.get("JARVIS_PULSE") == "timer"
         self._pulsed_minute = time.time() // PULSE_SECONDS
         self._idle_ticks = 0
+        self._upkeep_ticks_left, self._upkeep_settings = 0, live.settings
         self._web: subprocess.Popen[bytes] | None = None
         self._web_retry_at = 0.0
         self.unmined: set[str] = set()
@@ -31,7 +34,16 @@ class Chores:
             self._jobs.start("pulse", "the pulse", {})
         if self.unmined and self._idle_ticks >= MINE_AFTER_IDLE_SECONDS and not self._jobs.of_kind("mine"):
             self._jobs.start("mine", "looking for facts to keep", {"conversation": self.unmined.pop()})
+        self._tend_upkeep()
         self._tend_web()
+
+    def _tend_upkeep(self) -> None:
+        """At the start, after a change of the settings, and every quarter of an hour."""
+        self._upkeep_ticks_left -= 1
+        is_due = self._upkeep_ticks_left < 0 or self._upkeep_settings != self._live.settings
+        if is_due and self._idle_ticks >= UPKEEP_AFTER_IDLE_SECONDS and not self._jobs.of_kind("upkeep"):
+            self._upkeep_ticks_left, self._upkeep_settings = UPKEEP_TICKS, self._live.settings
+            self._jobs.start("upkeep", "the skills' upkeep", {})
 
     def _tend_web(self) -> None:
         if not self._live.settings.web.enabled:

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import logging
+import math
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -19,7 +20,7 @@ log = logging.getLogger(__name__)
 
 MOST_JOBS = 16
 LONGEST_SECONDS = 2 * 3600
-CHORES = ("pulse", "mine", "summarize", "keep_dream")
+CHORES = ("pulse", "mine", "summarize", "keep_dream", "upkeep")
 """The daemon's own short jobs, which the limit never refuses."""
 
 
@@ -31,6 +32,8 @@ class Job:
     since: int
     child: Child
     deadline: float
+    plays: bool
+    """It makes sound, so it has no time limit and yields to nothing. One plays at a time."""
 
 
 class Jobs:
@@ -44,16 +47,21 @@ class Jobs:
         if len(self.running) >= MOST_JOBS and kind not in CHORES:
             raise JarvisError(f"{MOST_JOBS} jobs are already running: wait, or stop one with `jarvis cancel JOB`.")
 
-    def start(self, kind: str, title: str, arguments: dict[str, Any]) -> str:
+    def start(self, kind: str, title: str, arguments: dict[str, Any], *, plays: bool = False) -> str:
         self.require_room(kind)
         name, run = str(next(self._numbers)), self._live.home.run
         pid_file = run / "pids" / "dream" if kind == "dream" else run / "jobs" / name
-        child = self._fork_server.fork(pid_file, partial(self._receive, name), "job", self._live.parts, kind, arguments)
-        self.running[name] = Job(name, kind, title, now_ms(), child, self._loop.time() + LONGEST_SECONDS)
+        receive, parts = partial(self._receive, name), self._live.parts
+        child = self._fork_server.fork(pid_file, receive, "job", parts, kind, arguments, plays)
+        deadline = math.inf if plays else self._loop.time() + LONGEST_SECONDS
+        self.running[name] = Job(name, kind, title, now_ms(), child, deadline, plays)
         return name
 
     def of_kind(self, kind: str) -> list[Job]:
         return [job for job in self.running.values() if job.kind == kind]
+
+    def playing(self) -> list[Job]:
+        return [job for job in self.running.values() if job.plays]
 
     def kill(self, jobs: list[Job]) -> "asyncio.Future[list[None]]":
         for job in jobs:

@@ -54,7 +54,7 @@ async def perform(daemon: Served, given: dict[str, Any], connection: Connection)
             jobs = [
                 {"id": j.id, "kind": j.kind, "title": j.title, "since": j.since}
                 for j in services.jobs.running.values()
-                if j.kind != "pulse"
+                if j.kind not in ("pulse", "upkeep")
             ]
             return OK | {"jobs": jobs}
         case requests.Plain(op="press" | "dictate"):
@@ -103,6 +103,9 @@ async def perform(daemon: Served, given: dict[str, Any], connection: Connection)
         case requests.PublishRequest(type=kind, text=text):
             if kind != "murmur" or state == "sleeping":
                 services.hub.publish(kind, text=text)
+        case requests.JobRequest(plays=True, kind=kind, title=title, arguments=arguments):
+            await services.jobs.end(services.jobs.playing())
+            return OK | {"job": services.jobs.start(kind, title, arguments, plays=True)}
         case requests.JobRequest(kind=kind, title=title, arguments=arguments):
             if kind == "dream":
                 _fall_asleep(daemon)

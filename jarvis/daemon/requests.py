@@ -75,6 +75,7 @@ class JobRequest(BaseModel):
     kind: str
     title: str = ""
     arguments: dict[str, Any] = {}
+    plays: bool = False
 
 
 class LaunchRequest(BaseModel):

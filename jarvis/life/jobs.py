@@ -3,6 +3,7 @@
 import logging
 from typing import TYPE_CHECKING, Any
 
+from jarvis.core import skills
 from jarvis.core.client import Client
 from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
@@ -20,6 +21,13 @@ def run(home: Home, kind: str, arguments: dict[str, Any]) -> dict[str, Any] | No
 
         for problem in pulse.beat(home):
             log.warning("%s", problem)
+        return None
+    if kind == "upkeep":
+        for module in skills.modules("upkeep").values():
+            module.run(home)
+        return None
+    if kind in skills.having("job"):
+        skills.module(kind, "job").run(home, **arguments)
         return None
     from jarvis.life.world import World
 
