@@ -12,7 +12,7 @@ import numpy as np
 import soxr
 
 from jarvis.audio import routing
-from jarvis.audio.pcm import Samples
+from jarvis.audio.pcm import FRAME, Samples
 from jarvis.audio.routing import Device, Kind
 from jarvis.core.errors import JarvisError
 from jarvis.core.messages import RATE
@@ -23,6 +23,7 @@ from jarvis.settings.sound import Audio
 SPEAKER_RATE = 48_000
 MICROPHONE_BLOCK_SECONDS = 0.03
 SPEAKER_BUFFER_SECONDS = 0.04
+MONITOR_LATENCY_MS = 30
 NAP_SECONDS = 0.15
 BRIDGES = ["pulse", "pipewire"]
 
@@ -44,6 +45,9 @@ class Devices(Protocol):
 
     def open_speaker(self, device: Device, pull: Callable[[], Samples]) -> Stream:
         """`pull` gives 10 ms at the speaker's rate, on another thread."""
+
+    def open_monitor(self, device: Device, deliver: Callable[[Samples], None]) -> Stream:
+        """`deliver` gets all that any program plays on that speaker, in frames of 16 kHz mono, on another thread."""
 
 
 def _portaudio() -> Any:
@@ -100,6 +104,23 @@ class _Opened:
     def close(self) -> None:
         self._streams.discard(self)
         self._stream.close(ignore_errors=True)
+
+
+class _Monitor:
+    def __init__(self, speaker: str, deliver: Callable[[Samples], None]) -> None:
+        self._recorder = AudioServer().record(f"--device={speaker}.monitor", RATE, MONITOR_LATENCY_MS)
+        self._reader = threading.Thread(target=self._read, args=(deliver,), daemon=True)
+        self._reader.start()
+
+    def _read(self, deliver: Callable[[Samples], None]) -> None:
+        with self._recorder:
+            assert self._recorder.stdout
+            while len(data := self._recorder.stdout.read(2 * FRAME)) == 2 * FRAME:
+                deliver(np.frombuffer(data, np.int16))
+
+    def close(self) -> None:
+        self._recorder.kill()
+        self._reader.join()
 
 
 class SystemDevices:
@@ -170,6 +191,12 @@ class SystemDevices:
 
         self._is_needed.set()  # The echo canceller needs the microphone up to date.
         return self._open("speaker", device, attempt, [(SPEAKER_RATE, 1), (SPEAKER_RATE, 2)])
+
+    def open_monitor(self, device: Device, deliver: Callable[[Samples], None]) -> Stream:
+        if not (_asks_the_server() and shutil.which("parec")):
+            raise JarvisError("The speaker can't be monitored: install pulseaudio-utils.")
+        self._is_needed.set()
+        return _Monitor(device.name, deliver)
 
     def _open(
         self, kind: Kind, device: Device, attempt: Callable[[int, int, int], Any], formats: list[tuple[int, int]]

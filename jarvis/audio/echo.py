@@ -15,6 +15,8 @@ Canceller = Callable[[Samples, Samples], Heard]
 
 TAIL_FRAMES = 60
 MOST_LEAD_FRAMES = 30
+MONITOR_HOLD_FRAMES = 8
+"""A speaker's monitor may be as late as the echo itself, so the microphone waits this long for it."""
 _SILENCE = np.zeros(FRAME, np.int16)
 
 
@@ -52,6 +54,18 @@ class EchoPath:
         self._cleaned_frames = 0
         self._next_frame: int | None = None
         self._tail = 0
+        self._held = np.zeros(0, np.int16)
+        self.is_monitored = False
+        """What is `played` is the speaker's monitor, which has other programs' sound as well as his own."""
+
+    def monitor(self, on: bool) -> None:
+        if on != self.is_monitored:
+            self.is_monitored = on
+            self.realign()
+
+    @property
+    def _hold_frames(self) -> int:
+        return MONITOR_HOLD_FRAMES if self.is_monitored else 0
 
     def realign(self) -> None:
         self._next_frame = None
@@ -60,7 +74,7 @@ class EchoPath:
         self._captured_samples += samples
 
     def played(self, reference: Samples) -> None:
-        now, frame = self._captured_samples // FRAME, self._next_frame
+        now, frame = self._captured_samples // FRAME - self._hold_frames, self._next_frame
         # As early as can be, since an echo that seems to come before its cause can't be cancelled.
         if frame is None:
             frame = now
@@ -70,6 +84,9 @@ class EchoPath:
         self._next_frame = frame + 1
 
     def clean(self, block: Samples) -> Heard:
+        if self.is_monitored or len(self._held):
+            block = np.concatenate([self._held, block])
+            block, self._held = np.split(block, [max(len(block) - self._hold_frames * FRAME, 0)])
         if not len(block) or (not self._references and not self._tail):
             self._cleaned_frames += len(block) // FRAME
             return Heard(block, block, np.zeros_like(block))

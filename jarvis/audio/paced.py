@@ -10,6 +10,7 @@ import numpy as np
 from jarvis.audio.devices import SPEAKER_RATE, Stream
 from jarvis.audio.pcm import FRAME, FRAME_SECONDS, Samples, open_wav, read_file
 from jarvis.audio.routing import Device, Kind
+from jarvis.core.errors import JarvisError
 
 
 class Paced:
@@ -64,3 +65,6 @@ class FileDevices:
 
     def open_speaker(self, device: Device, pull: Callable[[], Samples]) -> Stream:
         return Paced(lambda: self._output.writeframes(pull().tobytes()))
+
+    def open_monitor(self, device: Device, deliver: Callable[[Samples], None]) -> Stream:
+        raise JarvisError("No other program plays into a file.")

@@ -59,6 +59,7 @@ class AudioProcess:
         self._echo = EchoPath(canceller)
         self._microphone = Port("microphone", devices, self._open_microphone, clock)
         self._speaker = Port("speaker", devices, self._open_speaker, clock)
+        self._monitor = Port("speaker", devices, self._open_monitor, clock)
         self._want = Want(microphone=False, speaker=False)
         self._partial_frame = np.zeros(0, np.int16)
         self._zeros = 0
@@ -105,7 +106,7 @@ class AudioProcess:
         def deliver(block: Samples) -> bool:
             self._microphone.touch()
             held.append(block)
-            is_resting = not (self._want.speaker or self._speaker.is_open)
+            is_resting = not (self._want.speaker or self._speaker.is_open or self._monitor.is_open)
             if is_resting and len(held) * len(block) < RESTING_BATCH_SAMPLES:
                 return False
             batch = np.concatenate(held)
@@ -121,12 +122,22 @@ class AudioProcess:
         def pull() -> Samples:
             self._speaker.touch()
             sound, reference = self._pause if self._hushes else self._mixer.pull()
-            if self._microphone.is_open:
+            if self._microphone.is_open and not self._echo.is_monitored:
                 self._echo.played(reference)
             return sound
 
-        self._echo.realign()
+        if not self._echo.is_monitored:
+            self._echo.realign()
         return self._devices.open_speaker(device, pull)
+
+    def _open_monitor(self, device: Device) -> Stream:
+        def deliver(frame: Samples) -> None:
+            self._monitor.touch()
+            self._echo.monitor(True)
+            self._echo.played(frame)
+
+        self._echo.monitor(False)
+        return self._devices.open_monitor(device, deliver)
 
     def _hear(self, block: Samples) -> None:
         self._count_zeros(block)
@@ -153,11 +164,19 @@ class AudioProcess:
         was_open, spoke_through = self._microphone.is_open, self._speaker.device
         self._microphone.tend(self._want.microphone, devices_changed and self._want.microphone)
         self._speaker.tend(self._want.speaker or self._mixer.is_busy, devices_changed)
+        self._tend_monitor(devices_changed)
         if was_open and not self._want.microphone:
             self._tape.erase()
             self._talkers.forget()
         self._end_reply_if_speaker_lost(spoke_through)
         self._report_vitals()
+
+    def _tend_monitor(self, devices_changed: bool) -> None:
+        """Changing the canceller's reference moves the echo, so that waits until he has finished speaking."""
+        is_wanted = self._monitor.is_open if self._mixer.is_busy else self._want.monitor
+        self._monitor.tend(is_wanted and self._microphone.is_open, devices_changed and is_wanted)
+        if not self._monitor.is_open:
+            self._echo.monitor(False)
 
     def _end_reply_if_speaker_lost(self, spoke_through: Device | None) -> None:
         """A reply ends with the headphones that it was meant for, and waits only briefly for any other speaker."""

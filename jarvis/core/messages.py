@@ -312,6 +312,8 @@ class Want:
 
     microphone: bool
     speaker: bool
+    monitor: bool = False
+    """All that the speaker plays, for the echo canceller, while a job of his plays there too."""
 
 
 @dataclass(frozen=True)

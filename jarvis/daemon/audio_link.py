@@ -33,6 +33,7 @@ class AudioLink:
         self.muted = self._mute_file.exists()
         self.vitals: Vitals | None = None
         self.broken: str | None = None
+        self.a_job_plays = False
         self.input_has_ended = False
         """The file that stands in for the microphone is over."""
 
@@ -76,6 +77,7 @@ class AudioLink:
         want = Want(
             microphone=self.has_ears and not (self.muted or waits) and (self._state == "listening" or not push_to_talk),
             speaker=self._state not in ("idle", "sleeping", "stopped") or self._loop.time() < self._busy_until,
+            monitor=self.a_job_plays,
         )
         if self._child and want != self._wanted:
             self._wanted = want

@@ -88,6 +88,7 @@ class Daemon:
     def _tend_processes(self) -> None:
         self.services.fork_server.tend()
         if self._role != "text":
+            self.services.audio.a_job_plays = bool(self.services.jobs.playing())
             self.services.audio.tend()
         self.services.pool.tend()
         self.services.jobs.tend()

@@ -191,16 +191,19 @@ class AudioServer:
                         del heard[tap]
         return None
 
-    def _tap(self, stream: Stream, stack: ExitStack) -> int:
-        shape = f"--raw --format=s16ne --channels=1 --rate={TAP_RATE} --latency-msec=40 --client-name=Jarvis"
-        recorder = subprocess.Popen(
-            ["parec", f"--monitor-stream={stream.number}", *shape.split()],
+    def record(self, source_option: str, rate: int, latency_ms: int) -> subprocess.Popen[bytes]:
+        """It prints 16-bit mono samples until it is killed."""
+        shape = f"--raw --format=s16ne --channels=1 --rate={rate} --latency-msec={latency_ms} --client-name=Jarvis"
+        return subprocess.Popen(
+            ["parec", source_option, *shape.split()],
             env=self._programs.environment,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
-        stack.enter_context(recorder)
+
+    def _tap(self, stream: Stream, stack: ExitStack) -> int:
+        recorder = stack.enter_context(self.record(f"--monitor-stream={stream.number}", TAP_RATE, 40))
         stack.callback(recorder.kill)
         assert recorder.stdout
         return recorder.stdout.fileno()

@@ -50,3 +50,6 @@ class FakeDevices:
     def open_speaker(self, device: Device, pull: Callable[[], Samples]) -> Stream:
         played = (self._folder / "speaker").open("ab", buffering=0)
         return Paced(lambda: played.write(voices.decode(pull()[:FRAME]).encode()))
+
+    def open_monitor(self, device: Device, deliver: Callable[[Samples], None]) -> Stream:
+        raise JarvisError("No other program plays into a file.")
