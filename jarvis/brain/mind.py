@@ -212,7 +212,7 @@ class _Thought:
             self._say("consent.declined")
             return Answer(reflex=True)
         self.outlet.commit()
-        if self.turns[-1].id != question.turn or not consent.was_asked(self.turns[-1]):
+        if self.request.is_early or self.turns[-1].id != question.turn or not consent.was_asked(self.turns[-1]):
             confirming.ask_again(self.context, question)
             self._say("consent.again")
             return Answer(reflex=True)

@@ -55,10 +55,13 @@ class OtherRooms:
     def answer(self, name: str, text: str, is_wanted: Callable[[], bool] = lambda: True) -> tuple[str, Answer]:
         """The reply, and how the turn went. One room's requests take turns, and different rooms' run side by side."""
         room, turn, outlet = self._room(name), os.urandom(8).hex(), _Collector(is_wanted)
+        is_early = room.lock.locked()
         with room.lock:
             if self._now() - room.last_at > FORGOTTEN_AFTER_SECONDS:
                 room.history, room.last_turn = (), ""
-            request = Request(text, turn, "satellite", spoken=True, history=room.history, follows=room.last_turn)
+            request = Request(
+                text, turn, "satellite", spoken=True, history=room.history, follows=room.last_turn, is_early=is_early
+            )
             answer = self._think(request, outlet)
             reply = outlet.text.strip()
             if reply and not answer.failure:

@@ -27,6 +27,8 @@ class Request:
     """Text that came with the request. It may be a stranger's, so it never counts as the user's own words."""
     follows: str = ""
     """With `history`, the id of its last turn, so that a question back finds its answer."""
+    is_early: bool = False
+    """It was spoken or typed before his last reply had reached the user, so it answers no question in that reply."""
 
 
 @dataclass(frozen=True)

@@ -78,11 +78,11 @@ async def perform(daemon: Served, given: dict[str, Any], connection: Connection)
             services.writer.close()
             services.hub.publish("reset")
         case requests.AskRequest(text=text, source=source, quiet=quiet, history=history):
-            asked = Request(text, "", source, history=history, attached=request.attached)
+            asked = Request(text, "", source, history=history, attached=request.attached, is_early=request.early)
             await _run_turn(daemon, connection, lambda client: inputs.Ask(client, asked, quiet))
             return None
-        case requests.HearRequest(pcm=pcm):
-            await _run_turn(daemon, connection, lambda client: inputs.Hear(client, pcm))
+        case requests.HearRequest(pcm=pcm, early=early):
+            await _run_turn(daemon, connection, lambda client: inputs.Hear(client, pcm, early))
             return None
         case requests.SayRequest(text=text, unasked=unasked):
             if unasked:

@@ -40,11 +40,14 @@ class AskRequest(BaseModel):
     source: Literal["terminal", "browser", "routine"] = "terminal"
     history: tuple[tuple[Literal["user", "assistant"], str], ...] | None = Field(None, max_length=1000)
     attached: str = Field("", max_length=LONGEST_ATTACHED_CHARACTERS)
+    early: bool = False
+    """The client held it back until an earlier reply was over."""
 
 
 class HearRequest(BaseModel):
     op: Literal["hear"]
     pcm: Base64Bytes = Field(max_length=LONGEST_RECORDING_SECONDS * RATE * 2)
+    early: bool = False
 
 
 class SayRequest(BaseModel):

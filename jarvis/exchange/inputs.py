@@ -46,6 +46,8 @@ class Hear:
 
     client: int
     pcm: bytes
+    is_early: bool = False
+    """As in `Request`."""
 
 
 @dataclass(frozen=True)

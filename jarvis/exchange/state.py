@@ -69,6 +69,8 @@ class Reply:
     sink: Sink
     client: int | None = None
     request: Request | None = None
+    is_early: bool = False
+    """For the request of a recording that has yet to be transcribed."""
     is_guess: bool = False
     is_stored: bool = True
     is_published: bool = True
@@ -266,6 +268,8 @@ class Exchange:
     """When the user last did anything."""
     progress_at: float = math.inf
     """When the state last changed, or a stage last showed that it is getting on."""
+    replied_at: float = -math.inf
+    """When the last reply to a request ended."""
     timer_at: float = math.inf
     """When the timer that was last set goes off."""
     tasks: tuple[Task, ...] = ()

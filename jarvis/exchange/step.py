@@ -579,6 +579,8 @@ def _set_timer(draft: Draft) -> None:
 
 
 def _enqueue(draft: Draft, request: inputs.Queued) -> None:
+    if isinstance(request, inputs.Hear) and draft.now - len(request.pcm) / 2 / m.RATE < draft.exchange.replied_at:
+        request = turns.made_early(request)  # Its recording began that long ago at least.
     if request.client is not None and len(draft.exchange.waiting) >= MOST_WAITING:
         reason = f"{MOST_WAITING} requests are already waiting: try again when he has caught up."
         draft.emit(Reject(request.client, reason))
@@ -607,9 +609,9 @@ def _start_next(draft: Draft) -> None:
     match request:
         case inputs.Ask():
             _ask(draft, request)
-        case inputs.Hear(client, pcm):
+        case inputs.Hear(client, pcm, is_early):
             draft.exchange = replace(draft.exchange, used_at=draft.now)
-            draft.go("finish", Transcribing(None, Reply(draft.new_turn(), "browser", client)))
+            draft.go("finish", Transcribing(None, Reply(draft.new_turn(), "browser", client, is_early=is_early)))
             draft.give("stt", m.Transcribe(pcm, draft.policy.language.code, may_be_noise=True))
         case inputs.Say(client, clauses, is_stored):
             _recite(draft, Reply(draft.new_turn(), "speaker", client, is_stored=is_stored), clauses)
@@ -635,7 +637,7 @@ def _take_upload(draft: Draft, reply: Reply, text: str) -> None:
         turns.end(draft, reply, Done("failed", NO_SPEECH))
         draft.go("rest", Idle())
         return
-    request = Request(text, reply.turn, "browser", spoken=True)
+    request = Request(text, reply.turn, "browser", spoken=True, is_early=reply.is_early)
     reply = draft.keep(replace(reply, request=request))
     draft.give("brain", request)
     turns.announce(draft, reply)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from jarvis.core.messages import AboutToAct, Acted, Clause, Proceed
 from jarvis.core.turn import Answer
-from jarvis.exchange import delivery, events, ringing
+from jarvis.exchange import delivery, events, inputs, ringing
 from jarvis.exchange.draft import Draft
 from jarvis.exchange.effects import Answered, Publish, Store
 from jarvis.exchange.state import Marks, Reply, Speaking, Thinking
@@ -64,6 +64,15 @@ def end(draft: Draft, reply: Reply, done: events.Done, cut: events.Cut | None = 
     publish(draft, reply, done)
     if reply.request:
         draft.emit(Answered(reply.turn, reply.answer, _timings(reply.marks)))
+        waiting = tuple(map(made_early, draft.exchange.waiting))
+        draft.exchange = replace(draft.exchange, waiting=waiting, replied_at=draft.now)
+
+
+def made_early(request: inputs.Queued) -> inputs.Queued:
+    """It came before the end of a reply, so a yes in it was not meant for that reply's question."""
+    if isinstance(request, inputs.Ask):
+        return replace(request, request=replace(request.request, is_early=True))
+    return replace(request, is_early=True) if isinstance(request, inputs.Hear) else request
 
 
 def publish(draft: Draft, reply: Reply, event: events.TurnEvent) -> None:

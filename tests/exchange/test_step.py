@@ -188,3 +188,28 @@ def test_with_no_speaker_a_question_reaches_only_someone_who_typed(is_spoken):
     jarvis.report("brain", m.Clause("Run rm a?"))
     jarvis.finish("brain", Answer(question=(Proposal("Run rm a"),)))
     assert jarvis.published(events.Done) and bool(jarvis.published(events.Question)) is not is_spoken
+
+
+def asking_consent(jarvis):
+    jarvis.report("brain", m.Clause("Run rm a?"))
+    jarvis.finish("brain", Answer(question=(Proposal("Run rm a"),)))
+
+
+@pytest.mark.parametrize("is_early", [False, True])
+def test_words_typed_before_the_end_of_a_question_are_marked_as_early(is_early):
+    jarvis, ok = asked(speaker_problem="None."), inputs.Ask(2, Request("ok", ""), quiet=True)
+    if is_early:
+        jarvis(ok)
+    asking_consent(jarvis)
+    if not is_early:
+        jarvis(ok)
+    assert [(sent.text, sent.is_early) for sent in jarvis.sent(Request)] == [("hello", False), ("ok", is_early)]
+
+
+@pytest.mark.parametrize(("sent_after_seconds", "is_early"), [(1, True), (3, False)])
+def test_so_is_a_recording_that_is_longer_than_the_time_since_the_question(sent_after_seconds, is_early):
+    jarvis = asked(speaker_problem="None.")
+    asking_consent(jarvis)
+    jarvis(inputs.Hear(2, bytes(2 * 2 * m.RATE)), sent_after_seconds)
+    jarvis.finish("stt", m.Transcript("yes"))
+    assert jarvis.sent(Request)[-1].is_early is is_early
