@@ -38,6 +38,9 @@ class CompatibleServer(ModelServer):
     def prompt_tokens(self, body: Body) -> int:
         return len(json.dumps(body)) // 4
 
+    def thinking(self, text: str) -> list[Body]:
+        return [{"reasoning_content": token} for token in tokens(text)]
+
     def events(self, reply: Reply, body: Body) -> Iterator[bytes | Gate | Fault | None]:
         numbers, written = count(), 0
         for part in reply.parts:
@@ -47,7 +50,7 @@ class CompatibleServer(ModelServer):
             elif isinstance(part, str):
                 deltas = [{"content": token} for token in tokens(part)]
             elif isinstance(part, Thinking):
-                deltas = [{"reasoning_content": token} for token in tokens(part.text)]
+                deltas = self.thinking(part.text)
             elif isinstance(part, Use):
                 index = next(numbers)
                 text = part.arguments if isinstance(part.arguments, str) else json.dumps(part.arguments)
@@ -117,6 +120,15 @@ class OpenRouterServer(CompatibleServer):
         super().check(body)
         if body.get("reasoning_effort") == "none":
             raise Refuse(400, "Reasoning is mandatory for this endpoint and cannot be disabled.")
+        for detail in (detail for message in body["messages"] for detail in message.get("reasoning_details", ())):
+            if detail.get("signature") != detail.get("text", "")[::-1]:
+                raise Refuse(400, "Invalid `signature` in `thinking` block")
+
+    def thinking(self, text: str) -> list[Body]:
+        """Claude's: pieces of text, then the signature of them all."""
+        pieces = [*({"text": token, "signature": ""} for token in tokens(text)), {"signature": text[::-1]}]
+        block = {"type": "reasoning.text", "format": "anthropic-claude-v1", "index": 0}
+        return [{"reasoning_details": [block | piece]} for piece in pieces]
 
     def error(self, refusal: Refuse) -> object:
         return {"error": {"code": refusal.status, "message": refusal.message}}

@@ -136,6 +136,14 @@ def test_reasoning_goes_back_to_a_server_that_wants_it_and_is_not_spoken(talk):
     assert "sevens" not in talk.log.path(talk.conversation).read_text()
 
 
+def test_claudes_signed_reasoning_goes_back_whole_through_openrouter(talk):
+    with OpenRouterServer(Reply(Thinking("Six times seven, then."), SUM), "Forty-two.") as server:
+        use(talk, server)
+        assert talk("A sum, please") == "Forty-two."
+        [detail] = server.requests[-1]["messages"][-2]["reasoning_details"]
+        assert detail["text"] == "Six times seven, then."
+
+
 @pytest.mark.parametrize(
     ("pieces", "spoken"),
     [

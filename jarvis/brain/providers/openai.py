@@ -116,9 +116,10 @@ def _read(events: wire.Events, endpoint: Endpoint, listener: Listener) -> Comple
         usage = event.get("usage") or usage
         for choice in (event.get("choices") or [])[:1]:
             delta = choice.get("delta") or {}
-            for name in ("reasoning_content", "reasoning_details"):  # Text, and OpenRouter's list.
-                if thought := delta.get(name):
-                    reasoning[name] = reasoning[name] + thought if name in reasoning else thought
+            if thought := delta.get("reasoning_content"):
+                reasoning["reasoning_content"] = reasoning.get("reasoning_content", "") + thought
+            for fragment in delta.get("reasoning_details") or []:
+                _merge(reasoning.setdefault("reasoning_details", []), fragment)
             text += (piece := delta.get("content") or "")
             listener.hear(piece)
             for fragment in delta.get("tool_calls") or []:
@@ -131,6 +132,18 @@ def _read(events: wire.Events, endpoint: Endpoint, listener: Listener) -> Comple
     kept = [{"type": REASONING, "fields": reasoning}] if reasoning and calls else []
     content = [*kept, text_block(text), *map(_tool_use, calls)]
     return Completion(content, _STOP_REASONS.get(finish_reason, "end_turn"), _tokens(usage), usage.get("prompt_tokens"))
+
+
+def _merge(details: list[Block], fragment: Block) -> None:
+    """OpenRouter streams a block of reasoning in pieces of one index, and its signature holds only for the whole."""
+    kind, index = fragment.get("type"), fragment.get("index")
+    block = next((each for each in details if (each.get("type"), each.get("index")) == (kind, index)), None)
+    if block is None or "data" in fragment:  # An encrypted block comes whole, and several may have one index.
+        details.append(dict(fragment))
+        return
+    for name, value in fragment.items():
+        if value:
+            block[name] = (block.get(name) or "") + value if name in ("text", "summary") else value
 
 
 def _extend(calls: list[Block], fragment: Block) -> None:
