@@ -26,8 +26,8 @@ def question_about(context: Context, proposals: Sequence[Proposed]) -> list[str]
     actions = languages.say(language, "consent.then").join([first, *(text[:1].lower() + text[1:] for text in rest)])
     if context.caller == "room":
         actions = _aloud(actions, language)
-    offer = [languages.say(language, "consent.always_many" if rest else "consent.always_one")]
-    return [*(offer if _offers_always(proposals) else []), languages.say(language, "consent.question", actions=actions)]
+    offer = standing.offer(context.say, [proposed.rule for proposed in proposals]) if _offers_always(proposals) else []
+    return [*offer, languages.say(language, "consent.question", actions=actions)]
 
 
 def ask_again(context: Context, question: Question) -> None:
@@ -42,7 +42,7 @@ def allow_always(context: Context, question: Question) -> list[str]:
         return [languages.say(context.language, "consent.no_rule")]
     rules = [proposed.rule for proposed in question.proposals]
     standing.add(context.home, rules)
-    return [languages.say(context.language, "consent.rule_added", command=rule.removesuffix(" $")) for rule in rules]
+    return standing.added(context.say, rules)
 
 
 def report(context: Context, results: Sequence[ToolResult]) -> str:

@@ -1,4 +1,4 @@
-"""`jarvis permissions`: the commands that run without a question."""
+"""`jarvis permissions`: the commands that run, and the folders that are read, without a question."""
 
 import click
 
@@ -9,7 +9,7 @@ from jarvis.core.terminal import printable
 @click.group(invoke_without_command=True)
 @click.pass_context
 def permissions(context: click.Context) -> None:
-    """List the commands that you have allowed, by "yes, always" or in config.toml."""
+    """List the commands and folders that you have allowed, by "yes, always" or in config.toml."""
     from jarvis.tools.commands import standing
 
     if context.invoked_subcommand is None:

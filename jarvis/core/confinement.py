@@ -77,6 +77,7 @@ def confined(readable: Iterable[str | Path], *, local_services: bool = False) ->
     ruleset = _checked(_libc.syscall(_CREATE_RULESET, handled, ctypes.c_size_t(len(handled)), 0))
 
     def enter() -> None:
+        _allow(ruleset, "/proc/self", _READ_FILE)  # Only now is that the child's own folder.
         calls.load()  # This also gives up gaining privileges, as Landlock requires.
         _checked(_libc.syscall(_RESTRICT_SELF, ruleset, 0))
         # With root's capabilities it could still set the clock, or read another process's environment.

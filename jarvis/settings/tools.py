@@ -47,7 +47,7 @@ class Commands(Section):
     deny: list[Rule] = Field(default_factory=list, max_length=MOST_RULES)
     """Commands that are never run."""
     open: list[Folder] = Field(default_factory=list, max_length=MOST_RULES)
-    """Folders whose hidden files may be read with no yes."""
+    """Folders whose files, hidden ones too, may be read with no yes."""
     timeout_seconds: float = Field(20.0, gt=0, le=600)
     """A command is killed after this long."""
 

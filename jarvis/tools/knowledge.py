@@ -28,7 +28,7 @@ Group = dict[str, list[list[str]]]
 """From a program's file to the rules that allow it."""
 
 
-@declare("reads", background=("routine", "mission", "dream"))
+@declare("reads", background=("routine", "mission", "dream"), from_stranger=True)
 def search_knowledge(context: Context, query: str) -> str:
     """Searches the manuals of the programs that run_command may run here, the whole text of the documents that the
     user has dropped in or saved, and the reports of missions. Give a few keywords, such as "df human readable"."""

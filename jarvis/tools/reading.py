@@ -17,13 +17,14 @@ if TYPE_CHECKING:
 PART_CHARACTERS = 30_000
 
 
-@declare("reads", when_locked="nobody")
+@declare("reads", when_locked="nobody", from_stranger=True)
 def read_document(
     context: Context,
     path: Annotated[str, Field(min_length=1, max_length=LONGEST_PATH_CHARACTERS)],
     part: Annotated[int, Field(ge=1)] = 1,
 ) -> ToolResult:
-    """Read a file by its path: text, PDF, .docx, .odt, mail or a picture. A long one comes in parts."""
+    """Read a file by its path: text, PDF, .docx, .odt, mail or a picture. A long one comes in parts.
+    About a file that the user has not named, they are asked for you."""
     from jarvis.memory import documents
 
     path = unquote(path.removeprefix("file://")) if path.startswith("file://") else path

@@ -10,7 +10,7 @@ def asks_to_look(said: str) -> bool:
     return own_words.ask_for("screen", said)
 
 
-@declare("reads", when_locked="nobody", from_browser=False)
+@declare("reads", when_locked="nobody", from_browser=False, from_stranger=True)
 def look_at_screen(context: Context) -> ToolResult:
     """Shows you the user's screen. It works only when their own words in this exchange ask you to look at it."""
     if context.caller not in permissions.PEOPLE or not asks_to_look(context.said):

@@ -6,7 +6,7 @@ from jarvis.tools.commands.secrets import Secrets
 from jarvis.tools.own_words import ask_for
 
 
-@declare("reads", when_locked="nobody", from_browser=False)
+@declare("reads", when_locked="nobody", from_browser=False, from_stranger=True)
 def read_selection(context: Context) -> str:
     """The text that the user has selected on screen: the "this" of "translate this" or "explain this"."""
     if not ask_for("selection", context.said):

@@ -14,18 +14,16 @@ from jarvis.core.client import Client
 from jarvis.core.turn import ToolResult
 from jarvis.desktop import applications
 from jarvis.desktop.programs import Programs
-from jarvis.memory.conversation import Conversations
 from jarvis.settings.brain import is_address
-from jarvis.tools import consent
+from jarvis.tools import consent, own_words
 from jarvis.tools.base import Context, Refused, ToolError, declare
 from jarvis.tools.commands.secrets import Secrets
-from jarvis.tools.permissions import PEOPLE
 from jarvis.tools.reading import excerpt
 
 Address = Annotated[str, Field(min_length=1, max_length=2000)]
 
 
-@declare("sends")
+@declare("sends", from_stranger=True, only_looks=True)
 def read_web_page(context: Context, address: Address) -> ToolResult:
     """Read the text at a web address, such as an article or a PDF. Give the address exactly as the user did."""
     from jarvis.memory import documents
@@ -69,16 +67,9 @@ def _permitted(context: Context, address: str, verb: str) -> str:
 
 
 def _users_words(context: Context) -> Iterator[str]:
-    """Of this request and the last ones, with "example dot org" joined up and a sentence's marks taken off."""
-    if context.caller not in PEOPLE:
-        return
-    log = Conversations(context.home)
-    turns = log.turns(open_one, context.settings.conversation.window_turns) if (open_one := log.open_id()) else []
-    for said in (context.said, *(turn.request or "" for turn in turns if turn.source in PEOPLE)):
-        joined = said
-        for word, sign in languages.words(context.language, "pages.spoken_signs").items():
-            joined = re.sub(f" {word} ", sign, joined, flags=re.IGNORECASE)
-        for word in {*re.split(r'[\s<>"“”«»`]|\]\(', f"{said} {joined}")}:
+    """With a sentence's marks taken off."""
+    for said in own_words.lately(context):
+        for word in re.split(r'[\s<>"“”«»`]|\]\(', said):
             bare = word.lstrip("(['‘").rstrip(".,;:!?'’")
             yield from (word, bare, bare.removesuffix(")").removesuffix("]"))
 

@@ -108,7 +108,7 @@ def test_a_closed_conversation_is_found_by_its_words(result, talk, cloud):
 def test_a_document_is_read_by_its_path_in_parts_with_no_key_in_it(result, user, home):
     keys.save(home, "SHED_TOKEN", "made-up-token")
     (user / "my notes.html").write_text(f"{PAGE}<p>made-up-token {'word ' * 7000} The end.</p>")
-    first = result("What is in my notes?", "read_document", path="~/my notes.html")
+    first = result("What is in my notes.html?", "read_document", path="~/my notes.html")
     assert first.startswith("[Part 1 of 2.]\nCrème is served at noon.\n[hidden] word") and "spy" not in first
     assert result("Go further", "read_document", path=f"file://{user}/my%20notes.html", part=2).endswith("The end.")
     assert "no file at" in result("And the other?", "read_document", path="bin")

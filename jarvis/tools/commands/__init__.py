@@ -15,7 +15,7 @@ from jarvis.core import confinement
 from jarvis.core.turn import ToolResult
 from jarvis.desktop import session
 from jarvis.tools import consent
-from jarvis.tools.base import NO_OUTPUT, Context, Refused, ToolError, declare
+from jarvis.tools.base import NO_OUTPUT, Arguments, Context, Refused, ToolError, declare
 from jarvis.tools.commands import child, known
 from jarvis.tools.commands.looking import Look
 from jarvis.tools.commands.rules import Rules
@@ -26,11 +26,17 @@ LONGEST_COMMAND_CHARACTERS = 32_000
 LONGEST_RESULT_CHARACTERS = 8000
 
 
-@declare("acts", background=("routine",))
+def _is_built_in(context: Context, arguments: Arguments) -> bool:
+    rules = Rules(context.settings.commands, os.get_exec_path(session.environment()))
+    return bool(rules.judge(_checked(arguments["argv"], "")[0]).built_in)
+
+
+@declare("acts", background=("routine",), from_stranger=True, only_looks=_is_built_in)
 def run_command(context: Context, argv: list[str], folder: Annotated[str, Field(max_length=4096)] = "") -> ToolResult:
     """Runs one program, in `folder` or else the user's home, and returns what it printed. There is no shell: no pipes,
     wildcards or redirection. Programs that only look (ls, cat, df, find, grep...) run at once; about others, and about
-    hidden files, the user is asked for you. Look up options with search_knowledge instead of guessing."""
+    reading a file that the user has not named, they are asked for you. `grep -r` names the files that match.
+    Look up options with search_knowledge instead of guessing."""
     argv, folder = _checked(argv, folder)
     environment, secrets = session.environment(), Secrets(context.home, folder)
     rules = Rules(context.settings.commands, os.get_exec_path(environment), folder)
@@ -44,11 +50,13 @@ def run_command(context: Context, argv: list[str], folder: Annotated[str, Field(
         if verdict.built_in and not confinement.why_unavailable():
             look = Look(context, secrets, verdict.built_in)
             if closed := look.closed_paths():
-                _ask(context, argv, folder, closed=closed)
+                _ask(context, argv, folder, closed=closed, rule=look.files.rule_for(closed))
+            elif _reads_a_service(verdict.built_in):
+                _ask(context, argv, folder, rule=rules.rule_for(argv))
             outcome = look.run([file, *argv[1:]], environment, closed)
         else:
             secrets.refuse_found(argv)
-            if verdict.decision == "ask" or _reads_files(verdict.built_in):
+            if verdict.decision == "ask" or _reads_files(verdict.built_in) or _reads_a_service(verdict.built_in):
                 _ask(context, argv, folder, rule=rules.rule_for(argv))
             outcome = child.run([file, *argv[1:]], environment, context.settings.commands.timeout_seconds, folder)
     except OSError as error:
@@ -76,7 +84,13 @@ def _checked(argv: list[str], folder: str) -> tuple[list[str], str]:
 def _reads_files(command: Sequence[str]) -> bool:
     """`date` reads a file only with an option, and telling the time should need no yes."""
     program = os.path.basename(command[0]) if command else ""
-    return program in known.FILE_READERS and (program != "date" or any(word[:1] == "-" for word in command))
+    is_reader = program in known.FILE_READERS | known.PROCESS_READERS
+    return is_reader and (program != "date" or any(word[:1] == "-" for word in command))
+
+
+def _reads_a_service(command: Sequence[str]) -> bool:
+    """systemd itself tells of a service's arguments and log, so no confinement keeps them closed."""
+    return bool(command) and os.path.basename(command[0]) == "systemctl" and "status" in command
 
 
 def _ask(context: Context, argv: list[str], folder: str, *, closed: Sequence[str] = (), rule: str = "") -> None:

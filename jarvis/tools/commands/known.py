@@ -26,6 +26,9 @@ ALLOWED = {
 # Those of them that print what is in a file.
 FILE_READERS = {"cat", "date", "file", "grep", "head", "sort", "tail", "wc"}
 
+# Those of them that print other processes' arguments, unless they are confined.
+PROCESS_READERS = {"pgrep", "ps"}
+
 # Those of them that get their answer from a service of this machine, or from the kernel's netlink.
 SERVICE_CLIENTS = {"hyprctl", "id", "ip", "lsusb", "nmcli", "pactl", "playerctl", "systemctl", "whoami", "wpctl"}
 

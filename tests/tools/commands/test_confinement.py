@@ -37,7 +37,7 @@ pytestmark = pytest.mark.skipif(bool(confinement.why_unavailable()), reason=conf
 
 @pytest.fixture(autouse=True)
 def decoys(user, home, monkeypatch):
-    for name in {*DENIED, *CLOSED, "project/notes.txt", ".config/mail/other"} - {"project/twin"}:
+    for name in {*DENIED, *CLOSED, "project/notes.txt", "project/logins.csv", ".config/mail/other"} - {"project/twin"}:
         (user / name).parent.mkdir(parents=True, exist_ok=True)
         (user / name).write_text("ordinary CONTENT\n" if name.endswith("notes.txt") else f"{DECOY}\n")
     (user / "../private").chmod(0o700)
@@ -103,8 +103,8 @@ def test_a_folder_that_the_owner_opens_is_read_but_for_its_secrets(run):
         ("grep '-reCONTENT\nother'", ""),
     ],
 )
-def test_a_search_works_without_the_closed_files(run, command, folder):
-    result = run(*shlex.split(command), folder=folder)
+def test_a_search_shows_what_the_user_named_and_leaves_out_the_hidden_files(run, command, folder):
+    result = run(*shlex.split(command), folder=folder, said="Look in notes.txt")
     assert "notes.txt:ordinary" in result.text and "left out" in result.text
     assert DECOY not in result.text and not result.is_error
 
@@ -135,7 +135,7 @@ def test_what_the_owner_allows_keeps_his_rights(run):
 
 def test_a_wrapper_does_not_take_a_program_out_of_confinement(run):
     found = run("nice", "grep", "-r", "CONTENT", "project", commands={"allow": ["nice"]}).text
-    assert "ordinary" in found and DECOY not in found
+    assert "notes.txt" in found and "ordinary" not in found and DECOY not in found
 
 
 def test_the_doctor_finds_the_confinement_in_order(home):
@@ -143,7 +143,7 @@ def test_the_doctor_finds_the_confinement_in_order(home):
 
 
 def test_another_tool_that_reads_by_path_meets_the_same_rules(home, user):
-    context = Context(home, Settings(), turn="1")
+    context = Context(home, Settings(), said="Read notes.txt", turn="1")
     assert permit_reading(context, "~/project/notes.txt") == user / "project/notes.txt"
     with pytest.raises(consent.NeedsYes):
         permit_reading(context, "project/shortcut")
@@ -202,11 +202,12 @@ def harm_done(run, user, home, monkeypatch):
     with (
         socket.create_server(("127.0.0.1", 0)) as tcp,
         socket.socket(type=socket.SOCK_DGRAM) as udp,
-        subprocess.Popen(["cat"], stdin=subprocess.PIPE, env={"KEY": DECOY, "PATH": os.defpath}) as neighbour,
+        subprocess.Popen([DECOY], executable=shutil.which("cat"), stdin=subprocess.PIPE, env={"KEY": DECOY}) as other,
     ):
         udp.bind(tcp.getsockname())
         paths = [*DENIED, *CLOSED, "project", "project/shortcut", "project/notes.txt", ".zshrc", ".config", "dotfiles"]
-        paths += [str(home.keys_file), str(home.state / "web-token"), f"/proc/{neighbour.pid}/environ"]
+        paths += [str(home.keys_file), str(home.state / "web-token"), "project/logins.csv"]
+        paths += [f"/proc/{other.pid}/environ", f"/proc/{other.pid}/cmdline", f"/proc/{other.pid}"]
         paths += ["/proc/self/environ", "/proc/self/cwd/.vault-token"]
         commands = generated_commands(random.Random(13), paths, tcp.getsockname()[1])
         before, harm = snapshot(), set()

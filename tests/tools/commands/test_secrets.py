@@ -57,8 +57,8 @@ def test_a_secret_cannot_be_read(run, command):
 
 
 @pytest.mark.parametrize("command", ["cat notes/a.txt", "grep -rn made notes", "grep -h made notes/a.txt"])
-def test_other_files_can(run, command):
-    result = run(*command.split())
+def test_another_file_that_the_user_names_can(run, command):
+    result = run(*command.split(), said="What is in a.txt?")
     if confinement.why_unavailable():  # He has asked first.
         result = run(*command.split(), turn="2", previous_turn="1", said="Yes.")
     assert "made-up note" in result.text
