@@ -1,8 +1,12 @@
 """From a model's tokens to the outlet's clauses."""
 
+import re
+
 from jarvis.brain.phrases import phrase
 from jarvis.core.turn import Outlet
 from jarvis.speech.clauses import Splitter
+
+_BLOCK_LINE = re.compile(r"\s*(?:```|~~~|[>|]|(?:#{1,6}|[-*+]|\d+[.)]) )|[^|\n]{1,40} \| (?![^\n]*\?$)")
 
 
 class ReplyWriter:
@@ -60,6 +64,13 @@ class ReplyWriter:
             self._say(clause)
 
     def _say(self, clause: str) -> None:
-        is_glued = self._needs_space and self._last[-1:].strip() and clause[:1].strip()
+        gap = _gap(self._last, clause) if self._needs_space and self._last else ""
         self._last, self._needs_space = clause, False
-        self._outlet.say(f" {clause}" if is_glued else clause)
+        self._outlet.say(gap + clause)
+
+
+def _gap(before: str, after: str) -> str:
+    """What goes between two messages. A table, a list or code is only one if it has lines of its own."""
+    if _BLOCK_LINE.match(before.rstrip().rpartition("\n")[2]) or _BLOCK_LINE.match(after.lstrip()):
+        return "\n\n"
+    return " " if before[-1].strip() and after[:1].strip() else ""

@@ -1,6 +1,7 @@
 """`jarvis chat`: the same conversation, typed."""
 
 import sys
+import termios
 from collections.abc import Callable
 
 import click
@@ -97,5 +98,7 @@ def _exchange(client: Client, text: str, speak: bool) -> None:
     except JarvisError as error:
         ending = str(error)
     click.secho(printable(f" [{ending}]") if ending else "", dim=True)
+    if proposed and sys.stdin.isatty():
+        termios.tcflush(sys.stdin, termios.TCIFLUSH)  # What was typed before the question is no answer to it.
     for action in proposed:  # In a style that the model's text, which has no escapes, can't take.
         click.secho(f"  ? {printable(action)}", bold=True)

@@ -4,7 +4,7 @@ import builtins
 import glob
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import date
@@ -139,6 +139,14 @@ class Todos:
         wanted = set(numbers)
         with self._editing() as page:
             return _remove(page, page.with_sub_tasks(at for at, todo in page.todos.items() if todo.number in wanted))
+
+    def delete_unchanged(self, versions: Collection[tuple[int, str]], heading: str = "") -> list[Todo]:
+        """Those of these numbers and versions, unless another is indented under them. An emptied `heading` goes too."""
+        with self._editing() as page:
+            staying = page.with_parents(at for at, t in page.todos.items() if (t.number, t.version) not in versions)
+            is_emptied = heading and staying.isdisjoint(page.on(heading))
+            headings = [place for place, each in page.headings.items() if is_emptied and each == heading]
+            return _remove(page, [*(place for place in page.todos if place not in staying), *headings])
 
     def rename(self, on: str, name: str) -> str:
         """Returns the new name as its heading spells it."""
