@@ -14,6 +14,7 @@ from jarvis.brain.providers import Completion, Endpoint, Listener, Message, Prom
 from jarvis.brain.small_prompt import SmallPrompt
 from jarvis.brain.think_tags import WithoutReasoning
 from jarvis.core import keys
+from jarvis.memory import forgetting
 from jarvis.tools.base import Context
 
 CHARACTERS_PER_TOKEN = 4
@@ -129,6 +130,8 @@ class Router:
         context = self._context
         budget = Budget(context.home, context.settings.brain, context.now().date(), background=self._unasked)
         budget.reserve(reserved := estimate(prompt))
+        if not endpoint.is_local:
+            forgetting.note_cloud_request(context.home, context.now())
         speech = WithoutReasoning(listener)
         meter = _Meter(speech)
         used = None

@@ -13,8 +13,8 @@ LONGEST_WINDOW_CHARACTERS = 100_000
 LONGEST_RESULT_CHARACTERS = LONGEST_ATTACHED_CHARACTERS
 LONGEST_OLD_RESULT_CHARACTERS = 4_000
 
-CUT = "[Your reply was cut off there: the user interrupted, and heard no more of it.]"
-CUT_EARLY = "[The user interrupted before hearing any reply.]"
+CUT = "[Your reply was cut off there, and the user heard no more of it.]"
+CUT_EARLY = "[The turn was cut off before the user heard any reply.]"
 UNASKED = "[You spoke unasked.]"
 GO_ON = "[The connection broke there. Go on from that point, and repeat nothing.]"
 NO_RESULT = "Interrupted while it ran. It may have taken effect, so check before you run it again."

@@ -86,6 +86,12 @@ class Conversations:
         """Only the first `offset` characters of the turn's clauses were heard."""
         self._add(conversation, "cut", turn, offset=offset)
 
+    def mark_cut(self, conversation: str, turn: str) -> None:
+        """Of the last turn, if it broke off after all that is stored of it."""
+        for last in self.turns(conversation, last=1):
+            if last.id == turn and last.cut is None:
+                self.add_cut(conversation, turn, len(last.reply))
+
     def add_asked(self, conversation: str, turn: str) -> None:
         """The reply ended in a question of consent, and all of it was played or shown."""
         self._add(conversation, "asked", turn)

@@ -20,7 +20,7 @@ def header(path: Path) -> Record:
     """The first record. Refuses a file that a later Jarvis wrote."""
     try:
         with path.open("rb") as file:
-            first = _parse(file.readline(BLOCK_BYTES)) or {}
+            first = parse(file.readline(BLOCK_BYTES)) or {}
     except FileNotFoundError:
         return {}
     if isinstance(version := first.get("version"), int) and version > VERSION:
@@ -32,7 +32,7 @@ def newest_first(path: Path) -> Iterator[Record]:
     """The records, with `at` as a datetime. A torn or mangled line is skipped, and stays in the file."""
     later = UNDATED
     for line in _lines_backwards(path):
-        if record := _parse(line):
+        if record := parse(line):
             try:
                 later = datetime.fromisoformat(record["at"]).astimezone()
             except (KeyError, TypeError, ValueError, OverflowError):
@@ -40,7 +40,7 @@ def newest_first(path: Path) -> Iterator[Record]:
             yield record | {"at": later}
 
 
-def _parse(line: bytes) -> Record | None:
+def parse(line: bytes) -> Record | None:
     try:
         record = json.loads(files.decode(line))
     except (ValueError, RecursionError, JarvisError):

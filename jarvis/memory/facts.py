@@ -72,6 +72,9 @@ class Facts:
         """Does ahead of time what the next recall would have to. Loads the model only if there is work for it."""
         self._recall.catch_up()
 
+    def purge_index(self) -> None:
+        self._recall.purge()
+
     def add(self, content: str, category: str = "", today: date | None = None) -> Fact:
         """A fact that is known already is returned as it is."""
         content, category = _checked(content, category)

@@ -62,6 +62,15 @@ class Recall:
 
         index.consult(self.home, "facts-1", _SCHEMA, work)
 
+    def purge(self) -> None:
+        """FTS5 keeps the words of a deleted line until it merges its segments."""
+
+        def work(database: Connection) -> None:
+            self._follow_file(database)
+            database.execute("INSERT INTO words (words) VALUES ('optimize')")
+
+        index.consult(self.home, "facts-1", _SCHEMA, work)
+
     def _follow_file(self, database: Connection) -> None:
         stamp = index.stamp(self.path)
         if database.execute("SELECT stamp FROM source").fetchall() == [(stamp,)]:
