@@ -99,7 +99,8 @@ def add_routine(when: str, action: "Action", text: tuple[str, ...]) -> None:
     from jarvis.tools import between
     from jarvis.tools.routine_check import refuse_if_hopeless
 
-    context, routine = _world().context("terminal"), make(when, action, " ".join(text))
+    context = _world().context("terminal")
+    routine = make(when, action, " ".join(text), context.now())
     refuse_if_hopeless(replace(context, reflex_call=routine_reflex.first_call), routine)
     _show(between.store_routine(context, routine))
 

@@ -36,7 +36,8 @@ def start_due(world: World) -> datetime | None:
                 last_run[name] = due[-1]
     if world.settings.life.routines:
         _report_once(world, parsed.problems)
-    return min((each.next_after(max(now, last_run[name])) for name, each in active.items()), default=None)
+    coming = (each.next_after(max(now, last_run[name])) for name, each in active.items())
+    return min(filter(None, coming), default=None)
 
 
 def _read(store: Routines) -> ParsedRoutines:
@@ -47,8 +48,11 @@ def _read(store: Routines) -> ParsedRoutines:
 
 
 def _name(routine: Routine) -> str:
+    """As marks.json has it."""
     schedule, action, text = routine.meaning
-    return digest(f"{[*map(str, schedule.times)]} {schedule.weekdays} {schedule.day_of_month} {action} {text}")
+    days = f"{schedule.weekdays or tuple(range(7))} {next(iter(schedule.monthdays), None)}"
+    more = [schedule.monthdays[1:], schedule.nth, schedule.month, schedule.start, schedule.until]
+    return digest(f"{[*map(str, schedule.times_of_day)]} {days} {action} {text}{more if any(more) else ''}")
 
 
 def _start(world: World, routine: Routine, due: list[datetime]) -> None:

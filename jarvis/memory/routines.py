@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal, NamedTuple
 
 from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
-from jarvis.memory import schedule
-from jarvis.memory.schedule import Schedule
 from jarvis.memory.sheet import Sheet, Watcher, editing
+from jarvis.times import Schedule, parse_schedule, spoken_schedule
 
 Action = Literal["say", "ask", "notify", "mission"]
 Change = Literal["pause", "resume", "remove"]
@@ -54,8 +54,8 @@ class Routine:
         """The same however the line is spelled, and wherever it stands."""
         return self.schedule, self.action, self.text.casefold()
 
-    def next_after(self, now: datetime) -> datetime:
-        return next(self.schedule.after(now.replace(tzinfo=None)))
+    def next_after(self, now: datetime) -> datetime | None:
+        return next(self.schedule.after(now), None)
 
     def __str__(self) -> str:
         return f"{self.when}, {self.action}: {self.text}" + " (paused)" * self.paused
@@ -71,17 +71,28 @@ class ParsedRoutines(NamedTuple):
         return self.routines[number - 1]
 
     def listing(self, now: datetime) -> list[str]:
-        return [
-            f"{number}. {routine}" + ("" if routine.paused else f" (next: {routine.next_after(now):%a %d %b %H:%M})")
-            for number, routine in enumerate(self.routines, 1)
-        ]
+        def state(routine: Routine) -> str:
+            coming = routine.next_after(now)
+            return "" if routine.paused else f" (next: {coming:%a %d %b %H:%M})" if coming else " (over)"
+
+        return [f"{number}. {routine}{state(routine)}" for number, routine in enumerate(self.routines, 1)]
 
 
-def make(when: str, action: Action, text: str) -> Routine:
+def make(when: str, action: Action, text: str, now: datetime | None = None) -> Routine:
+    """With `now`, `when` may count from today. It is then put in words that will always mean the same."""
     when, text = " ".join(when.split()), " ".join(text.split())
     if not 0 < len(text) <= LONGEST_TEXT_CHARACTERS:
         raise JarvisError(f"A routine needs a text of 1 to {LONGEST_TEXT_CHARACTERS:,} characters: write {EXAMPLE!r}.")
-    return Routine(when, schedule.parse(when), action, text)
+    schedule = parse_schedule(when, now)
+    with suppress(JarvisError):
+        if not now or parse_schedule(when) == schedule:
+            return Routine(when, schedule, action, text)
+    return make(written(schedule), action, text)
+
+
+def written(schedule: Schedule) -> str:
+    words = spoken_schedule(schedule, None, "en", has_24_hours=True)
+    return words if schedule.step_minutes else f"at {words}"
 
 
 def parse_line(line: str) -> Routine:

@@ -15,11 +15,17 @@ class Clock(NamedTuple):
     """False for "7" and "7:30", which may be in the morning or in the evening."""
     is_bare: bool = False
     """Nothing but a number, which need not be a time at all."""
+    is_named: bool = False
+    """Noon or midnight."""
 
 
 def clocks(words: Words, start: int) -> Iterator[tuple[int, Clock]]:
     """ "noon", "7:30 pm", "7h30", "seven oh five", "quarter to 8", "8 heures moins dix"."""
-    yield from _with_half(words, start, 0)
+    for end, clock in _with_half(words, start, 0):
+        yield end, clock
+        yield from ((after, clock._replace(is_bare=False)) for after in words.past("after_clock", end))
+    for at, minutes in words.meanings("before_hour", start):  # "Half seven".
+        yield from _with_half(words, at, minutes)
     for at, minutes in _minutes(words, start):
         for end, sign in words.meanings("past_or_to", at):
             yield from _with_half(words, end, sign * minutes)
@@ -27,9 +33,8 @@ def clocks(words: Words, start: int) -> Iterator[tuple[int, Clock]]:
 
 def hour_in(part: str, hour: int) -> int:
     """The 24-hour clock's hour for "8 in the evening"."""
-    if part == "morning" or (part == "night" and hour < 5):
-        return hour
-    return 0 if (part, hour) == ("night", 12) else hour % 12 + 12
+    is_early = part == "morning" or (part == "night" and hour < 5) or (part != "afternoon" and hour == 12)
+    return hour % 12 if is_early else hour % 12 + 12
 
 
 def _with_half(words: Words, start: int, offset_minutes: int) -> Iterator[tuple[int, Clock]]:
@@ -40,9 +45,10 @@ def _with_half(words: Words, start: int, offset_minutes: int) -> Iterator[tuple[
         for after, half in words.meanings("halves", end):
             if clock.hour <= 12:
                 readings.append((after, Clock(clock.hour % 12 + half, clock.minute)))
-        for after, (hour, minute, is_sure, is_bare) in readings:
+        for after, (hour, minute, is_sure, is_bare, is_named) in readings:
             hour, minute = divmod((hour * 60 + minute + offset_minutes) % (24 * 60), 60)
-            yield after, Clock(hour if is_sure else hour or 12, minute, is_sure, is_bare and not offset_minutes)
+            is_bare = is_bare and not offset_minutes
+            yield after, Clock(hour if is_sure else hour or 12, minute, is_sure, is_bare, is_named)
 
 
 def _faces(words: Words, start: int) -> Iterator[tuple[int, Clock]]:
@@ -57,7 +63,7 @@ def _faces(words: Words, start: int) -> Iterator[tuple[int, Clock]]:
             clock = Clock(hour, minute, word[0] == "0" or hour > 12, is_bare=word.isdigit())
             yield from ((end, clock) for end in words.maybe_past("oclock", start + 1))
         return
-    hours = [(end, Clock(hour)) for end, hour in words.meanings("named_hours", start)]
+    hours = [(end, Clock(hour, is_named=True)) for end, hour in words.meanings("named_hours", start)]
     for end, hour in whole_numbers(words, start, 25):
         clock = Clock(hour, 0, word[0] == "0" or not 1 <= hour <= 12)
         yield end, clock._replace(is_bare=True)

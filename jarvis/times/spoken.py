@@ -1,9 +1,10 @@
 """Durations, times and days as he says them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time
 
 from jarvis import languages
+from jarvis.times.schedule import Schedule
 
 
 def spoken_duration(seconds: float, language: str = languages.FALLBACK) -> str:
@@ -28,13 +29,71 @@ def spoken_day(day: date, today: date | None, language: str) -> str:
     whole = languages.say(language, "times.date", weekday=weekday, month=month, day=day.day)
     if today is None:
         return whole
+    if abs((day - today).days) > 300:
+        whole = languages.say(language, "times.with_year", date=whole, year=day.year)
     ahead = (day - today).days
     key = "today" if ahead == 0 else "tomorrow" if ahead == 1 else "on_weekday" if 1 < ahead < 7 else "on_date"
     return languages.say(language, f"times.{key}", weekday=weekday, date=whole)
 
 
 def spoken_days(weekdays: Sequence[int], language: str) -> str:
-    """ "on weekdays", "every Monday and Friday"."""
+    """ "on weekdays", "every Monday and Friday", "every day except Sunday"."""
     groups: dict[tuple[int, ...], str] = {(0, 1, 2, 3, 4): "weekdays", (5, 6): "weekends", tuple(range(7)): "daily"}
-    names = languages.series(language, [languages.words(language, "times.weekdays")[day] for day in weekdays])
-    return languages.say(language, f"times.{groups.get(tuple(weekdays), 'weekly')}", days=names)
+    if len(weekdays) == 6:
+        return languages.say(language, "times.daily_except", days=_weekdays(set(range(7)) - set(weekdays), language))
+    return languages.say(language, f"times.{groups.get(tuple(weekdays), 'weekly')}", days=_weekdays(weekdays, language))
+
+
+def spoken_schedule(schedule: Schedule, today: date | None, language: str, has_24_hours: bool) -> str:
+    """ "at 7:00 AM on weekdays until Friday". With no `today`, it has its skipped days and can be read back."""
+
+    def say(key: str, **fields: object) -> str:
+        return languages.say(language, f"times.{key}", **fields)
+
+    def dated(day: date) -> str:
+        if not today:
+            return day.isoformat()
+        return spoken_day(day, today if 0 <= (day - today).days < 2 else None, language)
+
+    clocks = [spoken_clock(at, language, has_24_hours) for at in schedule.times]
+    days = _repeat(schedule, language)
+    if not schedule.step_minutes:
+        parts = [say("repeat_at", days=days, clock=languages.series(language, clocks))]
+    else:
+        step = spoken_duration(60 * schedule.step_minutes, language)
+        parts = [say("hourly" if schedule.step_minutes == 60 else "steps", step=step)]
+        parts += [say("window", first=clocks[0], last=clocks[1])] if clocks[1:] else []
+        parts += [days] if schedule.weekdays else []
+    if schedule.start and (not today or (schedule.start > today and not schedule.step_minutes)):
+        parts.append(say("starting", day=dated(schedule.start)))
+    if until := schedule.until:
+        is_today = until.date() == today and schedule.step_minutes
+        parts.append(say("until", day=spoken_clock(until, language, has_24_hours) if is_today else dated(until.date())))
+    for first, last in schedule.skipped if not today else ():
+        key = "except_day" if first.date() == last.date() else "except_days"
+        parts.append(say(key, first=dated(first.date()), last=dated(last.date())))
+    return " ".join(parts)
+
+
+def _repeat(schedule: Schedule, language: str) -> str:
+    if schedule.interval == 1 and schedule.unit in ("day", "week"):
+        return spoken_days(schedule.weekdays or range(7), language)
+    nths, day = languages.words(language, "times.spoken_nths"), languages.words(language, "times.spoken_monthdays")
+    fields = {
+        "count": schedule.interval,
+        "days": _weekdays(schedule.weekdays, language) if schedule.weekdays else "",
+        "nth": nths[schedule.nth],
+        "month": languages.words(language, "times.months")[schedule.month - 1],
+        "day": schedule.monthdays and schedule.monthdays[0],
+        "monthdays": schedule.monthdays
+        and languages.series(language, [day.get(str(n), day["other"]).format(n) for n in schedule.monthdays]),
+    }
+    every = languages.say(language, f"times.every_{schedule.unit}{'s' if schedule.interval > 1 else ''}", **fields)
+    if schedule.unit == "day":
+        left_out = schedule.weekdays and _weekdays(set(range(7)) - set(schedule.weekdays), language)
+        return f"{every} {languages.say(language, 'times.except_day', first=left_out)}" if left_out else every
+    return languages.say(language, f"times.in_{'nth' if schedule.nth else schedule.unit}", every=every, **fields)
+
+
+def _weekdays(days: Iterable[int], language: str) -> str:
+    return languages.series(language, [languages.words(language, "times.weekdays")[day] for day in sorted(days)])

@@ -10,7 +10,7 @@ from typing import Any
 from jarvis import languages
 from jarvis.languages.spelling import plain
 
-LONGEST_PHRASE_WORDS = 4
+LONGEST_PHRASE_WORDS = 5
 
 
 def split(text: str) -> list[str]:
@@ -28,14 +28,16 @@ class Words:
     language: str
     is_spoken: bool = False
     """Then "sun" and "mar" are no abbreviations."""
+    is_schedule: bool = False
+    """Then it repeats without saying so, and may list days and times loosely, as a line of ROUTINES.md does."""
 
     def __getitem__(self, place: int) -> str:
-        return self.words[place] if place < len(self.words) else ""
+        return self.words[place] if 0 <= place < len(self.words) else ""
 
     def meanings(self, table: str, start: int) -> Iterator[tuple[int, Any]]:
         """The phrases of one table that begin here."""
         known = meanings(self.language, table)
-        for end in range(start + 1, min(start + LONGEST_PHRASE_WORDS, len(self.words)) + 1):
+        for end in range(start + 1, min(start + LONGEST_PHRASE_WORDS, len(self.words)) + 1) if start >= 0 else ():
             if (phrase := " ".join(self.words[start:end])) in known:
                 yield end, known[phrase]
 

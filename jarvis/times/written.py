@@ -8,20 +8,24 @@ from datetime import date, datetime, time
 from typing import TypeVar
 
 from jarvis import languages
-from jarvis.core.errors import Unclear
+from jarvis.core.errors import JarvisError, Unclear
 from jarvis.languages.spelling import fold
 from jarvis.times.clocks import clocks
 from jarvis.times.numbers import durations
-from jarvis.times.when import When, first_day, whens
+from jarvis.times.said import When, first_day
+from jarvis.times.schedule import Schedule
+from jarvis.times.when import periods, whens
 from jarvis.times.words import Words, meanings, names, split
 
 LONGEST_CHARACTERS = 200
 LONGEST_SECONDS = 100 * 365 * 86_400
+EXAMPLE = 'write it like "every weekday at 8:00"'
 
 T = TypeVar("T")
 Reader = Callable[[Words, int], Iterator[tuple[int, T]]]
 
 _DATE_IN_DIGITS = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}|\d\d?[-/]\d\d?")
+_ISO_DATE = re.compile(r"\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)(?:T|\b)")
 
 
 def parse_duration(text: str) -> int | None:
@@ -37,15 +41,63 @@ def parse_time(text: str) -> time | None:
 
 
 def read_when(text: str, language: str = languages.FALLBACK) -> When | None:
-    # "The twenty second of May" is a date, and not eight in the evening on the second.
-    when = min(_readings(whens, text, language), key=lambda when: len(when.clocks), default=None)
+    return _likeliest(_readings(whens, text, language))
+
+
+def read_period(text: str, language: str = languages.FALLBACK) -> When | None:
+    """As words that pick out days, where "Friday's" and "Monday to Friday" are those of one week."""
+    return _likeliest(_readings(periods, text, language), prefers_repeats=False)
+
+
+def _likeliest(readings: list[When], prefers_repeats: bool = True) -> When | None:
+    def rank(when: When) -> tuple[object, ...]:
+        # "From 10 to 12" is not 11:50, and "the twenty second of May" is not eight in the evening on the second.
+        is_this_week, said = when.weeks_ahead is not None, sum(map(bool, vars(when).values()))
+        is_unlikely = when.repeats != prefers_repeats
+        return not when.window, len(when.clocks), not is_this_week, is_unlikely, bool(when.starting), said
+
+    when = min(readings, key=rank, default=None)
     return when if when and (when.delay_seconds or 0) < LONGEST_SECONDS else None
+
+
+def parse_schedule(text: str, now: datetime | None = None) -> Schedule:
+    """A routine's, in English and on the 24-hour clock. With no `now` it stands in a file, so its days are dated."""
+
+    def refusal(why: str) -> JarvisError:
+        return JarvisError(f'The schedule "{" ".join(text.split())}" {why}: {EXAMPLE}.')
+
+    if len(text) > LONGEST_CHARACTERS:
+        raise JarvisError(f"A schedule has {LONGEST_CHARACTERS} characters at most: {EXAMPLE}.")
+    listed = re.sub(r"(?i)(?<=\d)[\s,&@/+]+(?=\d{1,2}(?!\d))", " and ", _spelled(text, "en", has_hours=True))
+    words = Words(split(re.sub("[/+]", " ", listed)), "en", is_schedule=True)
+    readings = [*whens(words, 0)]
+    reached = max((end for end, _ in readings), default=0)
+    while further := words.past("padding", reached) + words.past("schedule_padding", reached):
+        reached = max(further)
+    if reached < len(words.words):
+        raise refusal(f'has "{words[reached]}", which I can\'t place')
+    last = max((end for end, _ in readings), default=0)
+    when = _likeliest([when for end, when in readings if end == last])
+    if not when or not when.has_time:
+        raise refusal("has no time of day")
+    if when.needs_a_day:
+        raise refusal(f"does not say which day of the {when.unit}")
+    if when.part == "several" and not all(clock.is_sure for clock in when.clocks):
+        raise refusal("needs am or pm after each time")
+    if when.window or (when.part == "morning" and not now):
+        when = replace(when, part="")
+    if not now and (when.interval > 1 or when.lasting or when.count) and not when.starting:
+        raise refusal('needs its first day, as in "starting 4 March 2027"')
+    try:
+        return when.schedule(now)
+    except ValueError:
+        raise refusal("ends before it starts, or has a day that is no date with its year") from None
 
 
 def parse_day(text: str, today: date) -> date:
     """A date, or a day counted from today: "tomorrow", "Friday", "in 3 days", "March 3"."""
     when = None if _DATE_IN_DIGITS.search(text) else read_when(text)
-    return (when and not when.repeats and when.day(today)) or written_day(text, today)
+    return (when and not when.repeats and not when.needs_a_day and when.day(today)) or written_day(text, today)
 
 
 def parse_moment(text: str, now: datetime) -> datetime:
@@ -101,7 +153,7 @@ def _dates(words: list[str], language: str) -> list[tuple[int, int, int]]:
 
 
 def _is_vague(when: When) -> bool:
-    return not when.part and any(clock.is_bare and not clock.is_sure for clock in when.clocks)
+    return when.needs_a_day or (not when.part and any(clock.is_bare and not clock.is_sure for clock in when.clocks))
 
 
 def _whole(read: Reader[T], text: str) -> T | None:
@@ -112,8 +164,22 @@ def _readings(read: Reader[T], text: str, likeliest: str) -> list[T]:
     """The ways to read all of it, in the first language that has any."""
     if len(text) > LONGEST_CHARACTERS or re.search(r"(?<!\w)-\d", text):
         return []
-    words = split(text)
     for language in sorted(languages.known(), key=lambda language: language != likeliest):
+        words = split(_spelled(text, language))
         if found := [value for end, value in read(Words(words, language), 0) if end == len(words)]:
             return found
     return []
+
+
+def _spelled(text: str, language: str, has_hours: bool = False) -> str:
+    """With words for what `split` would lose: the dashes of "2027-03-25", "Mon-Fri" and "9-17"."""
+    months, days = languages.words(language, "times.months"), names(language, "weekdays")
+    text = _ISO_DATE.sub(lambda day: f"{int(day[3])} {months[int(day[2]) - 1]} {day[1]} ", text)
+
+    def dash(found: re.Match[str]) -> str:
+        sides = [fold(side).removesuffix("s") for side in found.groups()]
+        are_times = has_hours and all(re.match(r"\d|[ap]?m$|noon|mid|clock", side) for side in sides)
+        is_range = are_times or all(side in days for side in sides)
+        return f"{found[1]} {next(iter(meanings(language, 'through')))} " if is_range else found[0]
+
+    return re.sub(r"(\w+)\.?\s*[-–—]\s*(?=(\w+))", dash, text)

@@ -13,16 +13,10 @@ from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
 from jarvis.core.turn import ToolCall, ToolResult
 from jarvis.settings import Settings
+from jarvis.times.zone import local_now as local_now
 from jarvis.tools.results import Result, Wording
 
 Caller = Literal["room", "terminal", "browser", "satellite", "routine", "mission", "inbox", "round", "dream", "mining"]
-
-
-def local_now() -> datetime:
-    """The time in the machine's own zone, with that zone's rules for clock changes."""
-    import tzlocal
-
-    return datetime.now(tzlocal.get_localzone())
 
 
 @dataclass(frozen=True)

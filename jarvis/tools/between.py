@@ -27,7 +27,7 @@ def add_routine(context: Context, when: str, action: Action, text: str, tools: t
     A routine is no alarm: it speaks once, not in quiet hours, and wakes nobody. To wake someone, use set_alarm.
     It can't ask the user anything, see the screen or watch for an event.
     """
-    routine = routines.make(when, action, text)
+    routine = routines.make(when, action, text, context.now())
     refuse_if_hopeless(context, routine, tools)
     _confirm(context, routine)
     return store_routine(context, routine, undoable(context, f'adding the routine "{routine}"'))
@@ -39,7 +39,7 @@ def store_routine(context: Context, routine: Routine, watcher: Watcher | None = 
     reply = f"Added. It first runs on {routine.next_after(context.now()):%A %d %B at %H:%M}."
     if not (life.pulse and life.routines):
         return f"{reply} But routines are switched off, under [life] in config.toml."
-    if routine.action in ("say", "ask") and any(map(life.is_quiet, routine.schedule.times)):
+    if routine.action in ("say", "ask") and any(map(life.is_quiet, routine.schedule.times_of_day)):
         return f"{reply} In quiet hours it will be a notification, and not spoken."
     return reply
 

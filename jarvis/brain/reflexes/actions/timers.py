@@ -10,7 +10,7 @@ from jarvis.skills.timers.choice import meant
 from jarvis.skills.timers.store import SNOOZE_SECONDS, Timer, Timers
 from jarvis.skills.timers.tools import LONGEST_SECONDS, WEEKDAYS, ring_time
 from jarvis.times import When, read_when
-from jarvis.times.when import DAY_SECONDS, Purpose
+from jarvis.times.said import DAY_SECONDS, Purpose
 
 
 def set_timer(scene: Scene) -> str:
