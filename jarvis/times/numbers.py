@@ -50,7 +50,7 @@ def ordinals(words: Words, start: int) -> Iterator[tuple[int, int]]:
 
 def durations(words: Words, start: int, below: float = 1e9) -> Iterator[tuple[int, float]]:
     """The seconds in "an hour and a half" or "3 hours 10 minutes"."""
-    for at, count in (found for at in words.maybe_past("about", start) for found in counts(words, at)):
+    for at, count in (found for place in words.maybe_past("about", start) for found in counts(words, place)):
         for end, unit in words.meanings("units", at):
             if unit >= below:
                 continue

@@ -185,9 +185,9 @@ class When:
         if start and not weekdays and not monthday:
             weekdays, monthday = ({start.weekday()}, 0) if unit == "week" else (set(), start.day)
             month = start.month if unit == "year" else 0
-        if (left_out := {day for each in self.excepted if each._is_weekly for day in each.weekdays}) >= weekdays:
-            if left_out:
-                raise ValueError("No day is left.")
+        left_out = {day for each in self.excepted if each._is_weekly for day in each.weekdays}
+        if left_out and left_out >= weekdays:
+            raise ValueError("No day is left.")
         days = tuple(sorted(weekdays - left_out))
         if unit in ("day", "week") and self.interval == 1:
             unit, days = "week" if len(days) < 7 else "day", days if len(days) < 7 else ()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from jarvis import languages
 from jarvis.core.errors import Unclear
 from jarvis.times import parse_day, read_when, spoken_day
-from jarvis.times.said import whens
+from jarvis.times.when import whens
 from jarvis.times.words import Words, meanings, split
 
 SATURDAY = 5

@@ -77,7 +77,7 @@ REPEATS = [
     ("on the first of every month at 9", "le premier de chaque mois à 9 h", "1/4 9, 1/5 9, 1/6 9, 1/7 9"),
     ("monthly on the 31st at 9", "le dernier jour de chaque mois à 9 h", "31/3 9, 30/4 9, 31/5 9, 30/6 9"),
     ("on the 1st and 15th of every month at 9", "tous les mois le 1er et le 15 à 9 h", "15/3 9, 1/4 9, 15/4 9, 1/5 9"),
-    ("the last Friday of every month at 9", "le dernier vendredi de chaque mois à 9 h", "26/3 9, 30/4 9, 28/5 9, 25/6 9"),
+    ("the last Friday of each month at 9", "chaque dernier vendredi du mois à 9 h", "26/3 9, 30/4 9, 28/5 9, 25/6 9"),
     ("every 3 months on the 2nd at 9", "tous les 3 mois le 2 à 9 h", "2/4 9, 2/7 9, 2/10 9, 2/1 9"),
     ("every year on May 3rd at 9", "tous les ans le 3 mai à 9 h", "3/5 9, 3/5 9, 3/5 9, 3/5 9"),
     ("every other Thursday at 7 pm", "un jeudi sur deux à 19 h", "4/3 19, 18/3 19, 1/4 19, 15/4 19"),
