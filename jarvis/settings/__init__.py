@@ -3,11 +3,11 @@
 import difflib
 import tomllib
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, create_model
 
-from jarvis.core import files, shared_file
+from jarvis.core import files, shared_file, skills
 from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
 from jarvis.settings.brain import Brain, Conversation
@@ -28,7 +28,16 @@ class WrongValue(JarvisError):
         self.key, self.reason = key, reason
 
 
-class Settings(Section):
+_Chosen = TypeVar("_Chosen", bound=Section)
+
+if TYPE_CHECKING:
+    _OfSkills = Section
+else:
+    _sections = {name: (module.SECTION, module.SECTION()) for name, module in skills.modules("settings").items()}
+    _OfSkills = create_model("_OfSkills", __base__=Section, **_sections)
+
+
+class Settings(_OfSkills):
     audio: Audio = Audio()
     ears: Ears = Ears()
     stt: Stt = Stt()
@@ -44,6 +53,10 @@ class Settings(Section):
     rooms: Rooms = Rooms()
     weather: Weather = Weather()
     calendars: dict[CalendarName, Calendar] = Field(default_factory=dict, max_length=MOST_CALENDARS)
+
+    def of(self, section: type[_Chosen]) -> _Chosen:
+        """A skill's own section, which is the `SECTION` of its settings.py."""
+        return next(value for _, value in self if isinstance(value, section))
 
     @property
     def connected(self) -> list[str]:
