@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 
 from jarvis import languages
+from jarvis.brain.performing import spoken
 from jarvis.core.turn import ToolCall, ToolResult
+from jarvis.dialogue.state import Proposed
 from jarvis.memory.text import one_line
 from jarvis.tools import consent
 from jarvis.tools.base import NO_OUTPUT, Context
 from jarvis.tools.commands import standing
-from jarvis.tools.consent import Proposed, Question
 
 LONGEST_REPORT_CHARACTERS = 500
 
@@ -30,17 +31,17 @@ def question_about(context: Context, proposals: Sequence[Proposed]) -> list[str]
     return [*offer, languages.say(language, "consent.question", actions=actions)]
 
 
-def ask_again(context: Context, question: Question) -> None:
+def ask_again(context: Context, proposals: Sequence[Proposed]) -> None:
     """Proposes the same actions in this turn, which then ends in the same question."""
-    for proposed in question.proposals:
+    for proposed in proposals:
         consent.propose(context, ToolCall("", proposed.tool, proposed.arguments), proposed)
 
 
-def allow_always(context: Context, question: Question) -> list[str]:
+def allow_always(context: Context, proposals: Sequence[Proposed]) -> list[str]:
     """Adds the rules that the question offered, and says which."""
-    if not _offers_always(question.proposals):
+    if not _offers_always(proposals):
         return [languages.say(context.language, "consent.no_rule")]
-    rules = [proposed.rule for proposed in question.proposals]
+    rules = [proposed.rule for proposed in proposals]
     standing.add(context.home, rules)
     return standing.added(context.say, rules)
 
@@ -48,7 +49,8 @@ def allow_always(context: Context, question: Question) -> list[str]:
 def report(context: Context, results: Sequence[ToolResult]) -> str:
     """What came of the permitted actions, with no model to put it into words."""
     done = languages.say(context.language, "brain.done")
-    texts = (done if result.text == NO_OUTPUT else result.text for result in results if result.text != consent.NOT_YET)
+    ran = (result for result in results if not isinstance(result.error, consent.NeedsYes))
+    texts = (done if result.text == NO_OUTPUT else spoken(context, result) for result in ran)
     return " ".join(one_line(text, LONGEST_REPORT_CHARACTERS) for text in dict.fromkeys(texts))
 
 

@@ -15,9 +15,10 @@ from jarvis.brain import (
     confirming,
     endpoints,
     notes,
+    performing,
+    reflex,
     reflexes,
     ring_remarks,
-    routine_reflex,
     tool_choice,
     tool_notices,
     window,
@@ -33,6 +34,8 @@ from jarvis.core import files, keys, soul
 from jarvis.core.errors import JarvisError, explain
 from jarvis.core.home import Home
 from jarvis.core.turn import Answer, Outlet, Proposal, Request, Superseded, ToolCall, ToolResult
+from jarvis.dialogue.answers import YesOrNo, yes_or_no
+from jarvis.dialogue.state import Dialogue
 from jarvis.memory import failures
 from jarvis.memory.conversation import Conversations
 from jarvis.memory.conversation_view import Action, Turn
@@ -41,9 +44,6 @@ from jarvis.tools.base import NO_OUTPUT, Context, local_now
 from jarvis.tools.toolbox import Toolbox
 from jarvis.tools.undo import undo_turn
 
-_OPENERS, _COMPLAINTS = ("|".join(languages.words_of_all(f"brain.{key}")) for key in ("before_complaint", "complaint"))
-_COMPLAINT = re.compile(rf"\W*(({_OPENERS})\W+)*({_COMPLAINTS})\b", re.IGNORECASE)
-_READ_THE_CONVERSATION = ("go_on", "repeat")
 _NO_BRAIN_YET = ("no_key", "no_local")
 """Nothing has failed: saying how to give him a brain is the answer."""
 
@@ -56,7 +56,7 @@ def preload(home: Home) -> None:
     table.built_in()
     with suppress(JarvisError, OSError):  # The first turn will say what is wrong.
         notes.tools(home)
-        reflexes.preload(home, soul.load(home).language)
+        reflex.preload(home, soul.load(home).language)
         for endpoint in endpoints.in_order(settings.load(home).brain, keys.load(home)):
             provider_for(endpoint)
 
@@ -79,7 +79,7 @@ class Brain:
             if first.has_small_prompt:  # The tools' descriptions are embedded once in a process.
                 tool_choice.ranked(self._home, list(table.built_in().values()), "")
         with suppress(Exception):
-            reflexes.train(self._home, soul.load(self._home).language)
+            reflex.train(self._home, soul.load(self._home).language)
 
     def answer(self, request: Request, outlet: Outlet) -> Answer:
         writer = ReplyWriter(outlet)
@@ -93,6 +93,9 @@ class Brain:
         except BrainError as error:
             failure = error.sentence(writer.language)
             if error.which in _NO_BRAIN_YET and request.source != "routine" and thought:
+                if reason := thought.reflex and thought.reflex.why_not():
+                    writer.remark(reason)
+                    return thought.with_notices(Answer(reflex=True))
                 return thought.with_notices(self._without_a_brain(request, writer, outlet, advice=failure))
         except JarvisError as error:
             failure = str(error)
@@ -122,9 +125,13 @@ class _Thought:
         writer.language = self.soul.language
         chosen = settings.load(home)
         self.turns, self.summary = _past(home, chosen, request, now()) if request.history is None else ([], "")
-        self.previous = next((turn for turn in reversed(self.turns) if turn.request is not None), None)
+        asked_here = (
+            turn for turn in reversed(self.turns) if turn.request is not None and turn.source == request.source
+        )
+        self.previous = next(asked_here, None)
         said = "" if request.source == "routine" else request.text
-        previous_id = self.previous.id if self.previous else request.follows
+        # Words that come with a stranger's text answer no question.
+        previous_id = "" if request.attached else self.previous.id if self.previous else request.follows
         self.context = Context(
             home,
             chosen,
@@ -134,12 +141,14 @@ class _Thought:
             previous_id,
             self.soul.language,
             now,
-            routine_reflex.first_call,
+            reflex.first_call,
         )
         self.is_private = request.source != "satellite"
         """Whether the model may see what he has written for himself."""
         self.toolbox = Toolbox(self.context, notes.tools(home) if self.is_private else ())
         self.router: Router | None = None
+        self.reflex: reflex.Reflex | None = None
+        self.results: list[tuple[str, ToolResult]] = []
         self.last_result: ToolResult | None = None
         self.tools_that_worked: set[str] = set()
         self.already_done = AlreadyDone(self.context)
@@ -181,9 +190,10 @@ class _Thought:
             self.already_done = AlreadyDone(self.context, self.request.amends)
         if self.request.attached:
             return self._ask_model([self._attachment()])
-        if (said := consent.answer_in(self.context.said)) and (question := consent.awaiting(self.context)):
-            return self._answered(question, said)
-        if self.previous and _COMPLAINT.match(self.context.said):
+        said = yes_or_no(self.context.said, self.context.language)
+        if said and (dialogue := consent.awaiting(self.context)).proposals:
+            return self._answered(dialogue, said)
+        if self.previous and _is_a_complaint(self.context):
             self.outlet.commit()
             asked, replied, told = self.previous.request, self.previous.reply, self.context.said
             failures.record(home, f'Asked "{asked:.120}", I answered "{replied:.160}", and was told "{told:.160}"')
@@ -193,36 +203,44 @@ class _Thought:
         request, context = self.request, self.context
         last_reply = request.history[-1][1] if request.history else self.previous.reply if self.previous else ""
         has_asked = last_reply.rstrip().endswith("?")
+        is_early = request.is_early or bool(self.previous and self.previous.cut is not None)
+        self.reflex = reflex.Reflex(
+            context,
+            request.text,
+            spoken=request.spoken,
+            after_a_question=has_asked,
+            is_early=is_early,
+            has_log=request.history is None,
+        )
+        if done := self.reflex.perform(self._call_by_name, self.outlet.commit):
+            self.writer.hear(done.text)
+            self.writer.flush()
+            return Answer(reflex=True, stop=done.stop)
         for match in reflexes.candidates(context, request.text, request.spoken, after_a_question=has_asked):
-            if request.history is not None and match.entry.do in _READ_THE_CONVERSATION:
-                break
-            if match.entry.do == "repeat" and (question := consent.awaiting(context)):
-                self.outlet.commit()
-                confirming.ask_again(context, question)
-                return Answer(reflex=True)
             if (reply := reflexes.perform(match, context, self._call_by_name, self.outlet.commit)) is not None:
                 self.writer.hear("" if reply == consent.NOT_YET else reply)
                 self.writer.flush()
                 return Answer(reflex=True, stop=match.stop)
         return None
 
-    def _answered(self, question: consent.Question, said: str) -> Answer:
+    def _answered(self, question: Dialogue, said: YesOrNo) -> Answer:
         """Every plain answer to a proposal ends here, so no model can use a yes."""
         if said == "no":
             self._say("consent.declined")
             return Answer(reflex=True)
         self.outlet.commit()
         if self.request.is_early or self.turns[-1].id != question.turn or not consent.was_asked(self.turns[-1]):
-            confirming.ask_again(self.context, question)
+            confirming.ask_again(self.context, question.proposals)
             self._say("consent.again")
             return Answer(reflex=True)
-        for sentence in confirming.allow_always(self.context, question) if said == "always" else ():
+        for sentence in confirming.allow_always(self.context, question.proposals) if said == "always" else ():
             self.writer.remark(sentence)
         calls = [_own_call(proposed.tool, proposed.arguments) for proposed in question.proposals]
         results = [self._call(call) for call in calls]
         if any(p.retell and result.text != NO_OUTPUT for p, result in zip(question.proposals, results, strict=True)):
             with suppress(BrainError):
                 return self._ask_model([*map(Action, calls, results)])
+        performing.leave_topic(self.context, self.results)
         self.writer.remark(confirming.report(self.context, results))
         return Answer(reflex=True)
 
@@ -244,6 +262,7 @@ class _Thought:
         opening = notes.opening(context.home, self.summary) if self.is_private else ""
         history = window.joined(window.from_user(opening), past)
         model.answer(self.toolbox.tools(), history, self.writer, done)
+        performing.leave_topic(context, self.results)
         if not self.writer.has_answered and not consent.proposed_in(context):
             if self.last_result is None or self.last_result.is_error:
                 raise Unfinished("blank")
@@ -255,12 +274,18 @@ class _Thought:
         earlier = self.already_done.result_of(call)
         self.last_result = earlier if earlier and self.toolbox.is_irreversible(call.name) else self.toolbox.call(call)
         self.outlet.after_tool(call, self.last_result)
+        self.results.append((call.name, self.last_result))
         if not self.last_result.is_error:
             self.tools_that_worked.add(call.name)
         return self.last_result
 
     def _call_by_name(self, name: str, arguments: dict[str, Any]) -> ToolResult:
         return self._call(_own_call(name, arguments))
+
+
+def _is_a_complaint(context: Context) -> bool:
+    openers, complaints = (context.say.words(f"brain.{key}") for key in ("before_complaint", "complaint"))
+    return bool(re.match(rf"(?i)\W*(({openers})\W+)*({complaints})\b", context.said))
 
 
 def _own_call(name: str, arguments: dict[str, Any]) -> ToolCall:

@@ -94,14 +94,14 @@ def list_routines() -> None:
 @click.argument("text", nargs=-1, required=True)
 def add_routine(when: str, action: "Action", text: tuple[str, ...]) -> None:
     """Add one, as in: jarvis routines add "every weekday at 8" ask "What is on my list?" """
-    from jarvis.brain import routine_reflex
+    from jarvis.brain import reflex
     from jarvis.memory.routines import make
     from jarvis.tools import between
     from jarvis.tools.routine_check import refuse_if_hopeless
 
     context = _world().context("terminal")
     routine = make(when, action, " ".join(text), context.now())
-    refuse_if_hopeless(replace(context, reflex_call=routine_reflex.first_call), routine)
+    refuse_if_hopeless(replace(context, reflex_call=reflex.first_call), routine)
     _show(between.store_routine(context, routine))
 
 

@@ -48,6 +48,10 @@ class Missing(Problem):
         self.slot, self.drop = slot, drop
 
 
+class NotUnderstood(Problem):
+    """A service could not make out the user's words. The model may put them in others."""
+
+
 class NotRunning(JarvisError):
     """No daemon answers on the socket."""
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
-from jarvis.core.errors import Choices, Missing, Unclear
+from jarvis.core.errors import Choices, JarvisError
 
 Source = Literal["room", "terminal", "browser", "routine", "satellite"]
 
@@ -58,8 +58,8 @@ class ToolResult:
     image: bytes | None = None
     """A JPEG for the model to see in this turn. It is never stored."""
     choices: Choices | None = None
-    question: Unclear | Missing | None = None
-    """What the tool asks back."""
+    error: JarvisError | None = None
+    """What the tool raised, which may be a question back."""
     value: object = None
     """The typed result that the text was made from."""
 

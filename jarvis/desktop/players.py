@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from jarvis.core import files
 from jarvis.core.errors import JarvisError
@@ -36,21 +36,35 @@ def control(action: Action, run_folder: Path) -> None:
         raise _no_player()
 
 
-def now_playing(run_folder: Path) -> str:
+class Playing(NamedTuple):
+    status: str
+    artist: str
+    title: str
+
+
+def now_playing(run_folder: Path) -> Playing | None:
+    found = _on_the_bus(run_folder) or _by_a_program()
+    return found if found.artist or found.title else None
+
+
+def _on_the_bus(run_folder: Path) -> Playing | None:
     with Bus(session.bus_address()) as bus:
         for about in _players(bus, run_folder).values():
             track = plain(about.get("Metadata", {}))
             artists = track.get("xesam:artist", [])
-            parts = (artists if isinstance(artists, str) else ", ".join(artists), track.get("xesam:title"))
-            return (
-                f"{about['PlaybackStatus']}: {' - '.join(filter(None, parts))}" if any(parts) else "Nothing is playing."
-            )
+            artist = artists if isinstance(artists, str) else ", ".join(artists)
+            return Playing(about["PlaybackStatus"], artist, track.get("xesam:title", ""))
+    return None
+
+
+def _by_a_program() -> Playing:
     programs = Programs()
-    if found := programs.output("playerctl", "metadata", "--format", "{{status}}: {{artist}} - {{title}}"):
-        return found
+    if found := programs.output("playerctl", "metadata", "--format", "{{status}}\t{{artist}}\t{{title}}"):
+        return Playing(*[*found.split("\t"), "", ""][:3])
     if (found := programs.output("mpc", "current")) is None:
         raise _no_player()
-    return found or "Nothing is playing."
+    artist, _, title = found.rpartition(" - ")
+    return Playing("Playing", artist, title)
 
 
 def _players(bus: Bus, run_folder: Path) -> dict[str, dict[str, Any]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from jarvis import settings
-from jarvis.brain import reflexes
+from jarvis.brain import reflex
 from jarvis.core import files, soul
 from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
@@ -25,7 +25,7 @@ def set_up(home: Home, tell: Callable[[str], None], *, again: bool = False) -> N
             if not model.optional:
                 raise
             tell(f"{error} Jarvis works without {model.title}.")
-    reflexes.train(home, soul.load(home).language)
+    reflex.train(home, soul.load(home).language)
     with suppress(OSError):  # In a read-only folder the voice still works, a sentence at a time.
         halves.renew(voice_file(home, voice))
     tell(f"Ready. Who he is: {home.soul_file}. What you exchange: {home.box}.")

@@ -1,6 +1,6 @@
 """Carrying out a mission, or a routine's question."""
 
-from jarvis.brain import background, reflexes, routine_reflex
+from jarvis.brain import background, reflex
 from jarvis.brain.errors import Outage, OverBudget
 from jarvis.core.errors import JarvisError, explain
 from jarvis.core.turn import ToolCall
@@ -45,9 +45,7 @@ def _attempt(world: World, errand: Errand) -> bool:
 def _answer(world: World, request: str) -> str:
     """A reflex needs no model, so the morning's list is read out even offline."""
     context = world.context("routine")
-    if match := routine_reflex.match(context, request):
-        toolbox = Toolbox(context)
-        reply = reflexes.perform(match, context, lambda name, given: toolbox.call(ToolCall("reflex", name, given)))
-        if reply is not None:
-            return reply
+    toolbox = Toolbox(context)
+    if reply := reflex.of_a_routine(context, request).perform(lambda *call: toolbox.call(ToolCall("reflex", *call))):
+        return reply.text
     return background.work(context, f"{world.soul.text}\n\n{ROUTINE}", request)

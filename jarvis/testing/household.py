@@ -5,6 +5,7 @@ from typing import Any
 
 from jarvis import settings
 from jarvis.brain import reflexes
+from jarvis.brain.reflex import Reflex
 from jarvis.core.home import Home
 from jarvis.core.turn import ToolCall, ToolResult
 from jarvis.tools import table
@@ -27,6 +28,8 @@ class Household:
         self.refusals: list[str] = []
         self.action = ""
         """What the last request was taken for."""
+        self.why_not = ""
+        """What he would say with no model, of a request that he knows and can't do."""
         self._turn, self._reply = 0, ""
 
     def say(self, text: str) -> str | None:
@@ -39,6 +42,11 @@ class Household:
         )
         asked, self._reply, self.action, self.calls = self._reply.endswith("?"), "", "", []
         self.refusals = []
+        reflex = Reflex(context, text, after_a_question=asked)
+        if done := reflex.perform(lambda name, given: self._call(context, name, given)):
+            self._reply, self.action = done.text, "+".join(reflex.actions)
+            return done.text
+        self.why_not = reflex.why_not()
         for match in reflexes.candidates(context, text, after_a_question=asked):
             reply = reflexes.perform(match, context, lambda name, given: self._call(context, name, given))
             if reply is not None:

@@ -68,9 +68,9 @@ class Toolbox:
             return "refused", ToolResult(error.sentence(language), is_error=True)
         except (Unclear, Missing) as error:
             choices = getattr(error, "choices", None)
-            return "question", ToolResult(error.sentence(language), is_error=True, choices=choices, question=error)
+            return "question", ToolResult(error.sentence(language), is_error=True, choices=choices, error=error)
         except JarvisError as error:
-            return "error", ToolResult(error.sentence(language), is_error=True)
+            return "error", ToolResult(error.sentence(language), is_error=True, error=error)
         except OSError as error:
             return "error", ToolResult(explain(error), is_error=True)
         except Exception as error:

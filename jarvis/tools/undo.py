@@ -4,17 +4,17 @@ import json
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from jarvis import languages
 from jarvis.core import files
-from jarvis.core.errors import JarvisError
+from jarvis.core.errors import JarvisError, Unclear
 from jarvis.core.home import Home
-from jarvis.memory.matching import Unclear
 from jarvis.memory.sheet import Step, Watcher, editing
 from jarvis.tools.base import Context, declare
+from jarvis.tools.results import Result, Wording
 
 MOST_CHANGES = 50
 LIMIT_BYTES = 64 * files.MEGABYTE
@@ -31,12 +31,29 @@ class _Change(BaseModel):
     undone_in: str | None = None
 
 
-@declare("changes", undoable=True)
-def undo(context: Context) -> str:
+@dataclass(frozen=True)
+class Undone(Result):
+    changes: Sequence[str]
+
+    def reply(self, say: Wording) -> str:
+        return say("tools.undone")
+
+    def for_model(self, say: Wording) -> str:
+        return f"Undone: {' and '.join(self.changes)}."
+
+
+@declare("changes", undoable=True, needs_trust=True)
+def undo(context: Context) -> Undone:
     """Take back your last change to todos, notes, memories, timers or routines. Call again to go further back."""
+    return take_back(context, "")
+
+
+@declare("changes", undoable=True, from_other_rooms=True, for_model=False)
+def take_back(context: Context, turn: str) -> Undone:
+    """Undoes what that turn changed, or with none the last request that changed anything."""
     with _history(context.home) as changes:
-        if not (standing := [change for change in changes if change.undone_in is None]):
-            raise Unclear(languages.say(context.language, "tools.nothing_to_undo"))
+        if not (standing := [change for change in changes if change.undone_in is None and turn in ("", change.turn)]):
+            raise Unclear(context.say("tools.nothing_to_undo"))
         # To the user, all that one request did is one change.
         turn = standing[-1].turn
         last = standing[-1:] if turn in ("", context.turn) else [change for change in standing if change.turn == turn]
@@ -46,8 +63,14 @@ def undo(context: Context) -> str:
         else:
             changes[:] = [change for change in changes if change not in last]
     if not undone:
-        raise Unclear(languages.say(context.language, "tools.overtaken"))
-    return f"Undone: {' and '.join(change.what for change in last)}."
+        raise Unclear(context.say("tools.overtaken"))
+    return Undone([change.what for change in last])
+
+
+def has_changed(home: Home, turn: str) -> bool:
+    """Whether that turn changed anything that can still be taken back."""
+    changes = files.read_json(_history_file(home), LIMIT_BYTES).get("changes", [])
+    return bool(turn) and any(change["turn"] == turn and not change["undone_in"] for change in changes)
 
 
 def undo_turn(home: Home, turn: str) -> None:

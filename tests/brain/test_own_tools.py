@@ -71,7 +71,9 @@ def test_a_file_adds_changes_and_removes_a_tool_with_no_restart(talk, cloud, wri
 
 
 def test_only_its_own_public_functions_that_take_a_context_are_tools(write, home):
-    write(f"from jarvis.tools.clock import current_datetime\n{WATER}\nalias = water_plants\ndef helper(a): ...\n")
+    write(
+        f"from jarvis.skills.clock.tools import current_datetime\n{WATER}\nalias = water_plants\ndef helper(a): ...\n"
+    )
     write(WATER.replace("water_plants", "_private") + WATER.replace("water_plants", "prune"), "more.py")
     write("raise SystemExit", "_draft.py")
     os.symlink("nowhere", home.config / "tools/.#garden.py")

@@ -107,7 +107,7 @@ def _request(home: Home, text: str, language: str) -> Request | None:
     text = text.strip()
     if len(text) > LONGEST_REQUEST_CHARACTERS or _NEVER_A_REFLEX.search(text):
         return None
-    return Request(text, book.load_what_works(home, language))
+    return Request(text, book.built_in(language))
 
 
 def _exact_then_by_meaning(home: Home, request: Request, spoken: bool) -> Iterator[Match]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from jarvis.brain.reflexes import places, sums
+from jarvis.brain.reflexes import sums
 from jarvis.times.clocks import clocks
 from jarvis.times.numbers import counts, durations, numbers, ordinals
 from jarvis.times.when import whens
@@ -67,7 +67,6 @@ READERS: dict[str, Callable[[Words, int], Ends]] = {
     "amount": counts,
     "unit": _unit,
     "other_unit": _unit,
-    "place": lambda words, start: ((end, None) for end in places.ends(words, start)),
     "sum": lambda words, start: ((end, None) for end, _ in sums.expressions(words, start)),
 }
 FREE = ("text", "label")

@@ -73,7 +73,7 @@ async def _gather(events: relay.Events) -> ChatReply:
 @router.get("/question")
 def question(home: TheHome) -> Consent | None:
     """What a yes from a browser would permit now."""
-    if (asked := open_question(home)) and asked.source == "browser":
+    if (asked := open_question(home)) and asked.place == "browser":
         return Consent(turn=asked.turn, actions=[proposal.text for proposal in asked.proposals])
     return None
 

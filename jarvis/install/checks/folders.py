@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from jarvis import settings as config
-from jarvis.brain.reflexes import check as check_reflexes
 from jarvis.core import confinement
 from jarvis.core import soul as character
 from jarvis.core.files import MEGABYTE
@@ -16,6 +15,7 @@ from jarvis.core.home import Home
 from jarvis.install.checks import Finding, failure, note, ok
 from jarvis.install.models import wanted
 from jarvis.memory.routines import Routines
+from jarvis.skills import catalog
 
 LEAST_FREE_BYTES = 20 * MEGABYTE
 OTHERS_USE, OTHERS_WRITE = 0o077, 0o002
@@ -35,7 +35,7 @@ def soul(home: Home) -> Iterator[Finding]:
 
 
 def reflexes(home: Home) -> Iterator[Finding]:
-    check_reflexes(home, character.load(home).language)
+    catalog.with_owners(home, character.load(home).language)
     yield ok("Readable.")
 
 

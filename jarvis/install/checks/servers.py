@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from jarvis import settings
-from jarvis.brain import report, routine_reflex
+from jarvis.brain import reflex, report
 from jarvis.core import files, keys, soul
 from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
@@ -42,7 +42,7 @@ def tools(home: Home) -> Iterator[Finding]:
             yield ok(f"The MCP server {server.name}: {', '.join(tool.name for tool in server.check()) or 'no tools'}.")
         except JarvisError as error:
             yield failure(str(error))
-    context = Context(home, chosen, language=soul.load(home).language, reflex_call=routine_reflex.first_call)
+    context = Context(home, chosen, language=soul.load(home).language, reflex_call=reflex.first_call)
     for routine in (each for each in Routines(home).read().routines if not each.paused):
         try:
             refuse_if_hopeless(context, routine)

@@ -202,7 +202,7 @@ def _writable(agenda: "Agenda", wanted: str, language: str) -> str:
 def _asked_at(context: Context) -> datetime:
     """On a yes, "in 2 hours" still counts from the question."""
     now = context.now()
-    question = consent.awaiting(context) if consent.is_plain_yes(context.said) else None
+    question = consent.awaiting(context) if consent.is_plain_yes(context.said, context.language) else None
     return datetime.fromtimestamp(question.at, now.tzinfo) if question else now
 
 

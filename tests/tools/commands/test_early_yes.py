@@ -1,5 +1,3 @@
-import pytest
-
 from jarvis.testing.messages_server import MessagesServer
 from jarvis.testing.model_server import Gate, Reply, Use
 from tests.tools.commands.test_with_the_daemon import sandbox

@@ -1,6 +1,7 @@
 """The tools that work the machine."""
 
 import os
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -16,6 +17,7 @@ from jarvis.tools.base import Context, Refused, ToolError, declare
 from jarvis.tools.commands import shorten
 from jarvis.tools.commands.rules import Rules, split
 from jarvis.tools.commands.secrets import Secrets
+from jarvis.tools.results import Result, Sentence, Wording
 
 Percent = Annotated[int, Field(ge=0, le=100)]
 Change = Annotated[int, Field(ge=-100, le=100)]
@@ -23,37 +25,51 @@ Workspace = Annotated[int, Field(ge=1, le=99)]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 
 
+@dataclass(frozen=True)
+class NowPlaying(Result):
+    track: players.Playing | None
+
+    def reply(self, say: Wording) -> str:
+        if not self.track:
+            return say("machine.nothing_playing")
+        artist, title = self.track.artist[:250], self.track.title[:250]
+        return say("machine.track_by" if artist and title else "machine.track", title=title or artist, artist=artist)
+
+    def for_model(self, say: Wording) -> str:
+        return f"{self.track.status}. {self.reply(say)}" if self.track else self.reply(say)
+
+
 @declare("acts", background=("routine",), when_locked="anyone")
 def set_volume(
     context: Context, percent: Percent | None = None, change: Change | None = None, mute: bool | None = None
-) -> str:
+) -> Result:
     """Sets the speaker's volume, changes it by some points up or down, or mutes it. With no argument, reports it."""
     now = levels.volume(percent, change, mute)
-    return "The sound is muted." if now.muted else f"The volume is at {now.percent} percent."
+    return Sentence("machine.muted" if now.muted else "machine.volume", {"percent": now.percent})
 
 
 @declare("acts", background=("routine",))
-def set_brightness(context: Context, percent: Percent | None = None, change: Change | None = None) -> str:
+def set_brightness(context: Context, percent: Percent | None = None, change: Change | None = None) -> Result:
     """Sets the screen's brightness, or changes it by some points up or down. With no argument, reports it."""
-    return f"The brightness is at {levels.brightness(percent, change)} percent."
+    return Sentence("machine.brightness", {"percent": levels.brightness(percent, change)})
 
 
 @declare("acts", background=("routine",), when_locked="anyone")
-def media(context: Context, action: Literal["play", "pause", "toggle", "next", "previous", "stop", "status"]) -> str:
+def media(context: Context, action: Literal["play", "pause", "toggle", "next", "previous", "stop", "status"]) -> Result:
     """Controls the music or video player. `status` says what is playing."""
     if action == "status":
-        return players.now_playing(context.home.run)[:500]
+        return NowPlaying(players.now_playing(context.home.run))
     players.control(action, context.home.run)
-    return "Done."
+    return Sentence(f"machine.{action}")
 
 
 @declare("reads", background=("routine", "round"))
-def battery(context: Context) -> str:
+def battery(context: Context) -> Result:
     """The battery's charge."""
     if not (found := power.battery()):
-        return "This machine has no battery."
-    charging = " and charging" if found.plugged and found.percent < 100 else ""
-    return f"The battery is at {found.percent} percent{charging}."
+        return Sentence("machine.no_battery")
+    key = "machine.charging" if found.plugged and found.percent < 100 else "machine.battery"
+    return Sentence(key, {"percent": found.percent})
 
 
 @declare("reads", background=("routine", "round"))
@@ -73,10 +89,10 @@ def do_not_disturb(context: Context, on: bool | None = None) -> str:
 
 
 @declare("acts")
-def lock_screen(context: Context) -> str:
+def lock_screen(context: Context) -> Result:
     """Locks the screen."""
     screen.lock()
-    return "I have asked the desktop to lock the screen."
+    return Sentence("machine.locking")
 
 
 @declare("reads", when_locked="nobody")
@@ -118,7 +134,7 @@ def switch_workspace(context: Context, number: Workspace) -> str:
 
 
 @declare("acts")
-def launch_application(context: Context, name: Name) -> str:
+def launch_application(context: Context, name: Name) -> Result:
     """Opens an application from the desktop's menu, by its name or its kind, such as "Firefox" or "text editor"."""
     programs, commands = Programs(), context.settings.commands
     environment = programs.environment
@@ -136,4 +152,4 @@ def launch_application(context: Context, name: Name) -> str:
         consent.require(context, {"launch": application.argv}, opening)
     # The daemon starts it, since a cancel kills whatever descends from this process.
     Client(context.home).call("launch", argv=applications.command_line(application, programs), environment=environment)
-    return f"Opening {application.name}."
+    return Sentence("machine.opening", {"name": application.name})

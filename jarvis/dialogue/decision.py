@@ -1,0 +1,133 @@
+"""What a request means after the last one from the same place. It is pure: the brain carries the decision out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from jarvis.core.turn import Intent
+from jarvis.dialogue import answers
+from jarvis.dialogue.state import Dialogue, PendingQuestion, Topic
+from jarvis.understanding import amending, requests
+from jarvis.understanding.actions import Say
+from jarvis.understanding.recognizer import Match, Recognizer
+
+
+@dataclass(frozen=True)
+class Decision:
+    matches: Sequence[Match]
+    corrects: str = ""
+    """The turn whose changes are taken back first."""
+    keeps_the_question: bool = False
+
+
+def decide(
+    recognizer: Recognizer, dialogue: Dialogue, text: str, *, after_the_model: bool, is_early: bool
+) -> Decision | None:
+    """None leaves the request to the model, whole. `after_the_model` means after a question of the model's."""
+    text, known = requests.tidy(text, recognizer.known), recognizer.grammar.actions
+    question = dialogue.question if dialogue.question and dialogue.question.intents else None
+    if question and all(each.action in known for each in question.intents):
+        readings = _after_a_question(recognizer, question, text, is_early)
+    else:
+        is_usable = all(each.action in known for each in dialogue.topic.intents) and not after_the_model
+        readings = _after_a_topic(recognizer, dialogue.topic if is_usable else Topic(), text, after_the_model)
+    return next(filter(None, readings), None)
+
+
+def _after_a_question(
+    recognizer: Recognizer, question: PendingQuestion, text: str, is_early: bool
+) -> Iterator[Decision | None]:
+    """The surest reading first. Free words come last, since anything fits them."""
+    say, correction = recognizer.known.say, _fragment(recognizer, text, "correction")
+    said, topic = answers.yes_or_no(text, say.language), Topic(intents=question.intents, changed_in=question.corrects)
+    if is_early and said in ("yes", "always"):  # It can't be to this question, which is asked again.
+        yield _answered(recognizer, question, question.intents[question.about])
+    for answer in filter(None, (text, correction)):
+        yield _answered(recognizer, question, answers.sure(recognizer, question, answer))
+    if said == "no" or recognizer.is_all(text, "needs_a_moment"):
+        yield Decision([Match(Intent(""), [Say(say("common.all_right"))])], keeps_the_question=said != "no")
+    yield _corrected(recognizer, topic, correction, text)
+    yield from _new(recognizer, topic, text, takes_fragments=False)
+    if not is_early:
+        yield _answered(recognizer, question, answers.free(recognizer, question, correction or text))
+
+
+def _after_a_topic(recognizer: Recognizer, topic: Topic, text: str, after_the_model: bool) -> Iterator[Decision | None]:
+    correction, addition = (_fragment(recognizer, text, kind) for kind in ("correction", "addition"))
+    if not topic.has_acted:
+        addition = _fragment(recognizer, text, "further_question") or addition
+    last = topic.intents[-1] if topic.intents else None
+    if last:
+        yield _corrected(recognizer, topic, correction, text)
+        yield _alone(amending.by_kind(recognizer, last, addition)) if addition else None
+    yield from _new(recognizer, topic, text, takes_fragments=not after_the_model)
+    if last and addition and not (text.endswith("?") and topic.has_acted):
+        yield _alone(amending.by_words(recognizer, last, addition, adds=True))
+    elif last and correction and _is_plainly_a_correction(recognizer, text) and not _names_several(recognizer, topic):
+        yield _in_place(recognizer, topic, 0, amending.by_words(recognizer, last, correction, adds=False))
+
+
+def _new(recognizer: Recognizer, topic: Topic, text: str, *, takes_fragments: bool) -> Iterator[Decision | None]:
+    """ "No, wake me at 8" takes the place of the last request if it is of its kind. "Actually" only opens a new one."""
+    if (found := requests.understand(recognizer, text)) and (takes_fragments or not found[0].is_fragment):
+        yield Decision(found)
+    correction = _fragment(recognizer, text, "correction")
+    found = requests.understand(recognizer, correction) if _is_plainly_a_correction(recognizer, text) else []
+    if found and not found[0].is_fragment:
+        is_alike = [each.intent.action for each in found] == [each.action for each in topic.intents] and not found[1:]
+        if is_alike and not recognizer.is_all(text, "second_thought"):
+            yield _in_place(recognizer, topic, 0, found[0])
+        else:
+            yield Decision(found)
+
+
+def _fragment(recognizer: Recognizer, text: str, kind: str) -> str:
+    """The words that are left when those that mark it as of that kind are gone."""
+    heard = recognizer.heard(text)
+    reading = heard.matcher.reach(recognizer.grammar.common.phrases[kind], [0]).get(heard.size)
+    return heard.slots(reading)["text"] if reading else ""
+
+
+def _is_plainly_a_correction(recognizer: Recognizer, text: str) -> bool:
+    """With no pause after its "no", "no alarm tomorrow" means what it says."""
+    heard, rest = recognizer.heard(text), recognizer.heard(_fragment(recognizer, text, "correction"))
+    is_lone = heard.size - rest.size == 1 and recognizer.is_all(heard.said(0, 1), "denial")
+    return (
+        bool(rest.size)
+        and not answers.yes_or_no(text, recognizer.known.language)
+        and (heard.follows_a_pause(1) or not is_lone)
+    )
+
+
+def _answered(recognizer: Recognizer, question: PendingQuestion, intent: Intent | None) -> Decision | None:
+    topic = Topic(intents=question.intents, changed_in=question.corrects)
+    return _in_place(recognizer, topic, question.about, recognizer.planned(intent) if intent else None)
+
+
+def _corrected(recognizer: Recognizer, topic: Topic, fragment: str, text: str) -> Decision | None:
+    """Of several requests, only one that alone can take the fragment."""
+    heard, found = recognizer.heard(text), []
+    if swap := heard.matcher.reach(recognizer.grammar.common.phrases["swap"], [0]).get(heard.size):
+        said = heard.slots(swap)
+        found = [amending.swapped(recognizer, intent, said["old"], said["text"]) for intent in topic.intents]
+    if fragment and not any(found):
+        found = [amending.by_kind(recognizer, intent, fragment) for intent in topic.intents]
+    places = [place for place, each in enumerate(found) if each]
+    return _in_place(recognizer, topic, places[0], found[places[0]]) if len(places) == 1 else None
+
+
+def _in_place(recognizer: Recognizer, topic: Topic, place: int, found: Match | None) -> Decision | None:
+    if not found or topic.is_final:
+        return None
+    matches = [found if at == place else recognizer.planned(intent) for at, intent in enumerate(topic.intents)]
+    return Decision([*filter(None, matches)], topic.changed_in) if all(matches) else None
+
+
+def _names_several(recognizer: Recognizer, topic: Topic) -> bool:
+    """After "milk and bread", "no, bagels" does not tell which goes."""
+    first, *others = topic.intents
+    takes_items = recognizer.grammar.actions[first.action].free_text == "items"
+    return bool(others) or (takes_items and amending.last_item(recognizer.heard(first.slots.get("text", ""))) > 0)
+
+
+def _alone(found: Match | None) -> Decision | None:
+    return Decision([found]) if found else None

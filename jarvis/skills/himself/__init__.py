@@ -1,0 +1,1 @@
+"""His own settings by voice: a short, harmless list."""

@@ -1,0 +1,1 @@
+"""The volume, the media and the rest of the machine."""

@@ -1,0 +1,1 @@
+"""The conversation itself: greetings, saying it again, and taking it back."""

@@ -1,0 +1,101 @@
+"""Putting a few words in the place of their like: a length for a length, a time of day for one, a day for a day."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from jarvis.times.clocks import clocks
+from jarvis.times.numbers import counts, durations, numbers
+from jarvis.times.when import whens
+from jarvis.times.words import Words
+from jarvis.understanding.known import Known
+from jarvis.understanding.utterance import Placed
+
+HOUR_SECONDS = 3600
+MOST_HOURS_FOR_A_BARE_NUMBER = 12
+"""After "an hour", "make that 45" hardly means hours."""
+
+Kind = Callable[[Words, int], Iterable[tuple[int, object]]]
+
+
+def days(words: Words, start: int) -> Iterator[tuple[int, object]]:
+    """Days and repeats, with no time of day."""
+    if not words.past("common.leads", start):
+        yield from ((end, when) for end, when in whens(words, start) if not (when.clocks or when.delay_seconds))
+
+
+def open_clocks(words: Words, start: int) -> Iterator[tuple[int, object]]:
+    """Those that leave morning or evening open, so that "7 pm" keeps its "pm" when it becomes 8."""
+    return ((end, clock) for end, clock in clocks(words, start) if not clock.is_sure)
+
+
+KINDS: tuple[Kind, ...] = (durations, days, numbers, open_clocks, clocks)
+
+
+def is_one(kind: Kind, placed: Placed, start: int = 0) -> bool:
+    return any(end == placed.size for end, _ in kind(placed.words, start))
+
+
+def spans(kind: Kind, placed: Placed) -> list[range]:
+    """Those that no longer one holds, in their order."""
+    found: list[range] = []
+    for start in range(placed.size):
+        end = max((end for end, _ in kind(placed.words, start)), default=0)
+        if end > (found[-1].stop if found else 0):
+            found.append(range(start, end))
+    return found
+
+
+def replaced(old: str, new: str, known: Known, *, is_a_time: bool) -> str | None:
+    """`old` with its last piece of the kind that `new` is exchanged for that. None if it has none."""
+    before, piece = Placed(old, known), Placed(new, known)
+    lengths = spans(durations, before)
+    if is_one(durations, piece):
+        kinds: list[Kind] = [durations]
+    elif lengths and is_one(numbers, piece):
+        return _with_other_count(before, lengths[-1], piece)
+    elif is_one(numbers, piece) and not is_a_time:
+        kinds = [numbers]
+    elif is_one(clocks, piece):
+        kinds = [] if lengths else [open_clocks, clocks] if is_one(open_clocks, piece) else [clocks]
+    elif is_one(days, piece):
+        kinds = [_days_alone(piece)]
+    else:
+        return _finished(before, new, known) if is_a_time else None
+    found = next((each[-1] for kind in kinds if (each := spans(kind, before))), None)
+    return before.with_other(found.start, found.stop, new) if found else None
+
+
+def _days_alone(piece: Placed) -> Kind:
+    """ "Friday" leaves the "morning" of "tomorrow morning", and "evening" leaves its "tomorrow"."""
+
+    def shape(when: object) -> tuple[bool, bool]:
+        return bool(getattr(when, "part", "")), any(value for key, value in _said(when).items() if key != "part")
+
+    wanted = {shape(when) for end, when in days(piece.words, 0) if end == piece.size}
+    return lambda words, start: ((end, when) for end, when in days(words, start) if shape(when) in wanted)
+
+
+def _said(when: object) -> dict[str, bool]:
+    return {key: value != getattr(type(when), key, None) for key, value in vars(when).items()}
+
+
+def _with_other_count(before: Placed, length: range, piece: Placed) -> str | None:
+    """ "15" for the 10 of "10 minutes". A length with two units does not tell which is meant."""
+    units = dict(before.words.meanings("units", length.stop - 1))
+    count = next(number for end, number in numbers(piece.words, 0) if end == piece.size)
+    is_plain = any(end == length.stop - 1 for end, _ in counts(before.words, length.start))
+    if not is_plain or (units.get(length.stop) == HOUR_SECONDS and count > MOST_HOURS_FOR_A_BARE_NUMBER):
+        return None
+    return before.with_other(length.start, length.stop - 1, piece.text)
+
+
+def _finished(before: Placed, new: str, known: Known) -> str | None:
+    """ "Quarter past" and "pm" lack the hour, which is then the one that was said."""
+    if not (times := spans(clocks, before)):
+        return None
+    face = next((each for each in spans(open_clocks, before) if each.start == times[-1].start), times[-1])
+    said = before.said(face.start, face.stop)
+    clock = next(clock for end, clock in clocks(before.words, face.start) if end == face.stop)
+    for whole, end in ((f"{said} {new}", times[-1].stop), (f"{new} {clock.hour}", face.stop)):
+        if is_one(clocks, Placed(whole, known)):
+            return before.with_other(face.start, end, whole)
+    return None

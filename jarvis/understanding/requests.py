@@ -1,0 +1,165 @@
+"""A whole request as its intents: fillers dropped, repairs applied, and several in one breath parted."""
+
+import re
+from collections.abc import Iterator
+
+from jarvis.times.numbers import durations, numbers
+from jarvis.understanding import amending, pieces
+from jarvis.understanding.actions import ForTheModel, Known
+from jarvis.understanding.recognizer import Match, Recognizer
+from jarvis.understanding.utterance import Placed
+
+MOST_JOINTS = 8
+"""A request is parted at its first joints only, since each costs a pass over the grammar."""
+MOST_REPAIRS = 2
+LONGEST_TAKEN_BACK_WORDS = 4
+
+
+def tidy(text: str, known: Known) -> str:
+    """Without "um" and the like. Words that can also mean something go only where commas set them off."""
+    noises, asides = (known.say.words(f"common.{name}").replace(" | ", "|") for name in ("hesitations", "asides"))
+    text = re.sub(r"\s*(?:[—–…]|\.{3}|--| - (?!\d))\s*", ", ", text)
+    text = re.sub(rf"(?i),\s*(?:{asides})(?:\s*,|\W*$)|^(?:{asides}),", " ", text)
+    # In capitals it is a name: the ER.
+    noise = rf"(?i)(?:,\s*)?(?<![\w'’-])(?:{noises})(?![\w'’-])[,.]?"
+    text = re.sub(noise, lambda found: found[0] if found[0].isupper() else " ", text)
+    for twice, once in known.say.words("common.padded").items():
+        text = re.sub(rf"(?i)\b{twice}\b,?", once, text)
+    return " ".join(text.split()).strip(" ,")
+
+
+def understand(recognizer: Recognizer, text: str, repairs: int = MOST_REPAIRS) -> list[Match]:
+    """All of it, or nothing."""
+    heard = recognizer.heard(text)
+    if not (marker := _repair_marker(heard)):
+        return _several(recognizer, text)
+    head, tail = heard.said(0, marker.start), heard.said(marker.stop)
+    return _repaired(recognizer, head, tail, repairs - 1) if repairs and tail else []
+
+
+def unplaced(recognizer: Recognizer, text: str) -> str:
+    """Of several requests, the part that he can't do. Empty if he could do none of it anyway."""
+    heard = recognizer.heard(text)
+    for joint in _joints(heard):
+        first, rest = heard.said(0, joint.start), heard.said(joint.stop)
+        if joint and _is_an_order(_several(recognizer, first)) != _is_an_order(_several(recognizer, rest)):
+            return unplaced(recognizer, rest) or rest if _is_an_order(_several(recognizer, first)) else first
+    return ""
+
+
+def _is_an_order(found: list[Match]) -> bool:
+    return bool(found) and not any(each.is_fragment or isinstance(each.plan, ForTheModel) for each in found)
+
+
+def _several(recognizer: Recognizer, text: str) -> list[Match]:
+    """One request, unless parting it leaves fewer words to free text."""
+    heard, whole = recognizer.heard(text), recognizer.match(text)
+    if whole and not whole.reading.free_words:
+        return [whole]
+    for joint in _joints(heard):
+        first = recognizer.match(heard.said(0, joint.start))
+        for rest in _rests(recognizer, heard, joint, first) if first and not first.is_fragment else ():
+            parts = [first, *rest] if first else []
+            if not whole or sum(part.reading.free_words for part in parts) + len(joint) < whole.reading.free_words:
+                return parts
+    return [whole] if whole else []
+
+
+def _rests(recognizer: Recognizer, heard: Placed, joint: range, first: Match) -> Iterator[list[Match]]:
+    """What follows a joint may lean on the first part for its opening words, and for its unit."""
+    rest, length = heard.said(joint.stop), first.reading.slots.get("duration")
+    wordings = [rest]
+    if length and any(span.stop == heard.size for span in pieces.spans(numbers, heard)):
+        wordings.insert(0, f"{rest} {heard.words[length.words.stop - 1]}")
+    for wording in wordings:
+        if (found := _several(recognizer, wording)) and not found[0].is_fragment:
+            yield found
+    for end in range(1, min((filled.words.start for filled in first.reading.slots.values()), default=0) + 1):
+        for wording in wordings:
+            found = _several(recognizer, f"{heard.said(0, end)} {wording}")
+            is_alike = found and found[0].intent.action == first.intent.action
+            # Any words at all would pass for one more item.
+            if is_alike and found[0].reading.free_words < recognizer.heard(wording).size:
+                yield found
+
+
+def _joints(heard: Placed) -> list[range]:
+    """Where one request may end and another begin: a word such as "and", or else a pause."""
+    found: list[range] = []
+    for at in range(1, heard.size):
+        end = max(heard.words.maybe_past("common.joiners", at))
+        if (end > at or heard.follows_a_pause(at)) and end < heard.size and not (found and at < found[-1].stop):
+            found.append(range(at, end))
+    return found[:MOST_JOINTS]
+
+
+def _repair_marker(heard: Placed) -> range | None:
+    """Words such as "no wait". A lone "no" or "sorry" is one between pauses, or between two times or numbers."""
+    words = heard.words
+    opening = 0
+    while further := [*words.past("common.repairs", opening), *words.past("common.weak_repairs", opening)]:
+        opening = max(further)
+    for start in range(opening + 1, heard.size):
+        end, is_sure = start, False
+        while further := [*words.past("common.repairs", end), *words.past("common.weak_repairs", end)]:
+            is_sure = is_sure or end > start or bool(words.past("common.repairs", end))
+            end = max(further)
+        if end == start or words.past("common.before_no_repair", start - 1) or words.past("common.no_repair", start):
+            continue
+        before, after = words.past("common.leads", end), (end,)
+        precedes_a_piece = any(True for kind in pieces.KINDS for at in (*before, *after) for _ in kind(words, at))
+        follows_a_piece = any(span.stop == start for kind in pieces.KINDS for span in pieces.spans(kind, heard))
+        is_set_off = heard.follows_a_pause(start) and (heard.follows_a_pause(end) or precedes_a_piece)
+        if is_sure or is_set_off or (precedes_a_piece and follows_a_piece):
+            return range(start, end)
+    return None
+
+
+def _repaired(recognizer: Recognizer, head: str, tail: str, repairs: int) -> list[Match]:
+    """The tail takes the place of its like in the head: of a slot, of the head's last words, or of all of it."""
+    so_far = _several(recognizer, head)
+    if len(so_far) == 1 and (found := amending.by_kind(recognizer, so_far[0].intent, tail)):
+        return [found]
+    before, after = recognizer.heard(head), recognizer.heard(tail)
+    for wording in _spliced(before, after):
+        if parts := understand(recognizer, wording, repairs):
+            return parts
+    start = amending.last_item(before)
+    anew = understand(recognizer, tail, repairs)
+    if anew and not anew[0].is_fragment and (not start or len(so_far) > 0):
+        return [*so_far[:-1], *anew]
+    text = so_far[-1].reading.slots.get("text") if so_far else None
+    if not so_far or (text and text.words.stop == before.size):
+        for cut in range(max(start, before.size - LONGEST_TAKEN_BACK_WORDS, 1), before.size):
+            parts = understand(recognizer, before.with_other(cut, before.size, tail), repairs)
+            if len(parts) == 1 and _takes_an_item_at(recognizer, parts[0], cut, cut == start, after):
+                return parts
+    if so_far and not repairs < MOST_REPAIRS - 1:
+        last = so_far[-1].intent
+        found = amending.by_kind(recognizer, last, tail) or amending.by_words(recognizer, last, tail, adds=False)
+        return [*so_far[:-1], found] if found else []
+    return []
+
+
+def _spliced(before: Placed, after: Placed) -> Iterator[str]:
+    """The head up to where the tail starts it again: with the same kind of piece, or with the same word."""
+    for kind in pieces.KINDS:
+        if not any(True for _ in kind(after.words, 0)):
+            continue
+        for span in pieces.spans(kind, before):
+            # In "at 7 pm, no, 8" the tail would lose the "pm".
+            is_whole = kind in (durations, pieces.days) or not pieces.spans(durations, before)[-1:]
+            if span.stop == before.size and is_whole:
+                yield before.with_other(span.start, span.stop, after.text)
+    for at in reversed(range(before.size)):
+        if before.words[at] == after.words[0] and after.size > 1:
+            yield before.with_other(at, before.size, after.text)
+
+
+def _takes_an_item_at(recognizer: Recognizer, found: Match, place: int, is_joined: bool, tail: Placed) -> bool:
+    """Whether the tail has become an item or a name, with nothing left of the one that it replaces."""
+    if any(True for _ in numbers(tail.words, 0)) and found.reading.slots.keys() <= {"text"}:
+        return False  # "Milk, no, two litres" keeps its milk.
+    takes_items = recognizer.grammar.actions[found.intent.action].free_text == "items"
+    names = (filled.words for name, filled in found.reading.free.items() if name != "text" or takes_items)
+    return any(place == words.start or (is_joined and place in words) for words in names)
