@@ -1,4 +1,4 @@
-"""Carrying out what the dialogue decided: all of it or none, with one reply, and the topic or question that it leaves."""
+"""Carrying out what the dialogue decided: all or none, with one reply, and the topic or question that it leaves."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace

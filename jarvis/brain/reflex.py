@@ -68,7 +68,7 @@ class Reflex:
         return Performance(self._context, self._recognizer, self._dialogue, call, commit).of(self.decision)
 
     def why_not(self) -> str:
-        """What he can say of a request for the model when there is none: what it lacks, or the part that he can't do."""
+        """What he can say when there is no model: what the request lacks, or the part that he can't do."""
         for found in self.decision.matches if self.decision else ():
             if isinstance(found.plan, ForTheModel):
                 return found.plan.otherwise

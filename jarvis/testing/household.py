@@ -41,7 +41,7 @@ class Household:
             self.home, settings.load(self.home), "browser", text, turn, previous, self.language, lambda: self.now
         )
         asked, self._reply, self.action, self.calls = self._reply.endswith("?"), "", "", []
-        self.refusals = []
+        self.refusals, self.why_not = [], ""
         reflex = Reflex(context, text, after_a_question=asked)
         if done := reflex.perform(lambda name, given: self._call(context, name, given)):
             self._reply, self.action = done.text, "+".join(reflex.actions)

@@ -33,7 +33,7 @@ def understand(recognizer: Recognizer, text: str, repairs: int = MOST_REPAIRS) -
     heard = recognizer.heard(text)
     if not (marker := _repair_marker(heard)):
         return _several(recognizer, text)
-    head, tail = heard.said(0, marker.start), heard.said(marker.stop)
+    head, tail = heard.said(0, marker.start), heard.said(marker.stop, max(min(heard.ends), marker.stop + 1))
     return _repaired(recognizer, head, tail, repairs - 1) if repairs and tail else []
 
 
@@ -142,7 +142,7 @@ def _repaired(recognizer: Recognizer, head: str, tail: str, repairs: int) -> lis
 
 
 def _spliced(before: Placed, after: Placed) -> Iterator[str]:
-    """The head up to where the tail starts it again: with the same kind of piece, or with the same word."""
+    """The head up to where the tail starts it again: with the same kind of piece, or the same first or last word."""
     for kind in pieces.KINDS:
         if not any(True for _ in kind(after.words, 0)):
             continue
@@ -154,6 +154,10 @@ def _spliced(before: Placed, after: Placed) -> Iterator[str]:
     for at in reversed(range(before.size)):
         if before.words[at] == after.words[0] and after.size > 1:
             yield before.with_other(at, before.size, after.text)
+    if 1 < after.size < before.size and before.words[before.size - 1] == after.words[after.size - 1]:
+        start = before.size - after.size
+        if all(any(numbers(each.words, at)) for each, at in ((before, start), (after, 0))):
+            yield before.with_other(start, before.size, after.text)
 
 
 def _takes_an_item_at(recognizer: Recognizer, found: Match, place: int, is_joined: bool, tail: Placed) -> bool:

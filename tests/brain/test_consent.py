@@ -9,10 +9,10 @@ from click.testing import CliRunner
 
 from jarvis.cli.verbs import jarvis
 from jarvis.desktop import players, session
+from jarvis.dialogue.answers import yes_or_no
 from jarvis.memory.routines import Routines
 from jarvis.speech.speakable import speakable
 from jarvis.testing.model_server import Refuse, Reply, Use
-from jarvis.tools import consent
 from jarvis.tools.commands import child
 
 ROUTINE = Use("add_routine", {"when": "every day at 9:00", "action": "ask", "text": "Read my notes"})
@@ -203,7 +203,7 @@ def test_a_yes_that_goes_on_to_always_runs_the_command_once(talk, cloud, ran, ho
     ],
 )
 def test_what_counts_as_an_answer(kind, answers):
-    assert [consent.answer_in(answer) for answer in answers] == [kind] * len(answers)
+    assert [yes_or_no(answer, "en") or yes_or_no(answer, "fr") for answer in answers] == [kind] * len(answers)
 
 
 def test_a_hostile_model_never_gets_an_action_run_that_a_question_did_not_name(talk, cloud, ran, home, tmp_path):

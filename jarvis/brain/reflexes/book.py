@@ -24,7 +24,7 @@ from jarvis.settings.section import Section, plain_key
 from jarvis.times.words import split
 
 LIMIT_BYTES = 64 * 1024
-LONGEST_PHRASE = 500
+LONGEST_PHRASE = 5000
 SLOT = re.compile(rf"\{{({'|'.join(READERS)})\}}")
 
 Effect = Literal["tells", "changes", "deletes"]

@@ -60,6 +60,7 @@ READERS: dict[str, Callable[[Words, int], Ends]] = {
     "duration": durations,
     "number": numbers,
     "text": _text,
+    "old": _text,
     "label": _label,
     "when": _when,
     "time": _time,

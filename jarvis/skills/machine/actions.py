@@ -19,11 +19,11 @@ def set_volume(_: Known, number: float) -> Plan:
 
 
 @action(can_be_redone=True)
-def set_volume_level(known: Known, number: float | None = None) -> Plan:
+def set_volume_level(known: Known, number: float | None = None, is_percent: bool = False) -> Plan:
     """With no "percent", 5 is five out of ten."""
     if number is None:
         raise Missing("machine.how_loud", slot="number")
-    return set_volume(known, number * 10 if number <= 10 else number)
+    return set_volume(known, number * 10 if number <= 10 and not is_percent else number)
 
 
 @action
