@@ -64,6 +64,6 @@ def days_until(known: Known, time: str) -> Plan:
 def _day(known: Known, said: str, *, is_past: bool = False) -> date | None:
     """Anything more than a day is for the model."""
     when = read_when(said, known.language)
-    if not when or when.has_time or when.repeats:
+    if not when or when.has_time or when.repeats or when.needs_a_day:
         return None
-    return None if is_past else when.day(known.now.date())
+    return when.day(known.now.date(), is_past=is_past)
