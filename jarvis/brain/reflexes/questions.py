@@ -9,11 +9,11 @@ from jarvis.brain.reflexes.book import Entry
 from jarvis.brain.reflexes.request import Match, Request
 from jarvis.brain.reflexes.slots import FREE
 from jarvis.core import files
+from jarvis.dialogue.answers import yes_or_no
 from jarvis.memory.naming import matches
 from jarvis.times import parse_duration, read_when
 from jarvis.times.numbers import ordinals
 from jarvis.times.words import Words, split
-from jarvis.tools import consent
 from jarvis.tools.base import Context
 
 PATIENCE_SECONDS = 120
@@ -61,7 +61,7 @@ def _read(context: Context) -> list[Left]:
 
 def sure_answer(left: Left, request: Request) -> Match | None:
     """One that can be nothing else, and so goes before any new request."""
-    said = consent.answer_in(request.text)
+    said = yes_or_no(request.text, request.book.language)
     if said in left.choices:
         return left.filled(left.choices[said or ""])
     if said == "no" and (left.choices or left.wanted):
@@ -76,7 +76,7 @@ def free_answer(left: Left, request: Request) -> Match | None:
     """Any words at all, unless they read like another request."""
     if (
         request.text.endswith("?")
-        or consent.answer_in(request.text)
+        or yes_or_no(request.text, request.book.language)
         or request.whole(request.book.phrases["new_request"])
     ):
         return None
