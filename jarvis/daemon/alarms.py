@@ -1,25 +1,25 @@
-"""Finding what is due, and seeing that no ring is lost. The wall clock is read afresh each second, so sleep and clock
-changes lose none. The exchange does the ringing."""
+"""Finds what is due for the exchange, and records what the exchange makes of it.
+
+The wall clock is read afresh each second, so sleep and clock changes lose no ring.
+"""
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
 
 from jarvis.audio.alarm_volume import AlarmVolume
 from jarvis.core.client import Event
 from jarvis.core.errors import JarvisError, explain
-from jarvis.core.messages import TUNES
-from jarvis.daemon.conditions import Conditions
 from jarvis.daemon.hub import Hub
 from jarvis.daemon.inbox import Inbox
 from jarvis.daemon.live_settings import LiveSettings, stamp
 from jarvis.daemon.other_audio import OtherAudio
 from jarvis.desktop.notify import notify
-from jarvis.exchange.inputs import RingAnswered, RingDue
-from jarvis.exchange.ringing import LONGEST_SECONDS
+from jarvis.exchange import effects
+from jarvis.exchange.inputs import Due, RingsDue, RingsReady, RingsStopped
 from jarvis.skills.timers import rings
 from jarvis.skills.timers.rings import Ringing, Rung
 from jarvis.skills.timers.store import Timer, Timers
@@ -27,16 +27,9 @@ from jarvis.skills.timers.store import Timer, Timers
 
 class Alarms:
     def __init__(
-        self,
-        live: LiveSettings,
-        conditions: Conditions,
-        others: OtherAudio,
-        inbox: Inbox,
-        hub: Hub,
-        now: Callable[[], datetime],
+        self, live: LiveSettings, others: OtherAudio, inbox: Inbox, hub: Hub, now: Callable[[], datetime]
     ) -> None:
-        self._live, self._conditions, self._others = live, conditions, others
-        self._inbox, self._hub, self._now = inbox, hub, now
+        self._live, self._others, self._inbox, self._hub, self._now = live, others, inbox, hub, now
         self._timers, self._record = Timers(live.home), Ringing(live.home)
         self._volume = AlarmVolume(live.home.state)
         self._volume_lock = asyncio.Lock()
@@ -48,45 +41,56 @@ class Alarms:
         self._taken: set[Timer] = set()
         """Rung, though their file may not say so yet."""
         self._has_started = False
+        self._handed_over: dict[str, Rung] = {}
         self._ringing: list[Rung] = []
 
     def ringing(self) -> list[Event]:
-        return [{key: value for key, value in vars(rung).items() if key != "at"} for rung in self._ringing]
+        shown = ("id", "kind", "label", "text", "source", "count")
+        return [{name: getattr(rung, name) for name in shown} for rung in self._ringing]
 
     def tend(self) -> None:
         with self._reporting():
             if not self._has_started:
                 self._has_started = True
-                self._resume(self._record.read())
+                self._spawn(self._set_volume(self._volume.restore))
+                self._hand_over(self._record.read(), self._now())  # What rang when the last daemon ended.
             if (found := stamp(self._timers.path)) != self._stamp:
                 self._stamp, self._next_due = found, self._timers.next_due()
             if self._next_due and self._next_due <= (now := self._now()):
-                self._begin([timer for timer in self._timers.due(now) if timer not in self._taken], now)
+                self._take([timer for timer in self._timers.due(now) if timer not in self._taken], now)
         self._write()
         with self._reporting():
-            if self._ringing and not self._unwritten and not self._record.read():
-                self._inbox.put(RingAnswered())
-
-    def sounded(self) -> None:
-        with suppress(JarvisError, OSError):
-            self._timers.still_ringing(self._now())
+            if self._ringing and not self._unwritten:
+                recorded = {rung.id for rung in self._record.read()}
+                if struck := tuple(rung.id for rung in self._ringing if rung.id not in recorded):
+                    self._inbox.put(RingsStopped(struck))
+        if self._ringing and self._others.company.in_call and not self._tasks:
+            self._spawn(self._others.look())  # While he is idle, nothing else would see the call end.
 
     def snooze(self, seconds: int | None) -> None:
         if not self._timers.snooze(seconds, self._now()):
             raise JarvisError("Nothing has rung lately, so there is nothing to snooze.")
 
-    def dismiss_the_rest(self) -> None:
-        """What is shown as ringing, though the exchange has not been told of it yet."""
-        if self._ringing:
-            self.ended(tuple(rung.id for rung in self._ringing), is_answered=True)
+    def dismissal(self) -> RingsStopped:
+        """By a client, which has been told of all that rings."""
+        return RingsStopped(tuple(self._handed_over), were_shown=True)
 
-    def ended(self, ids: tuple[str, ...], is_answered: bool) -> None:
-        ended = [rung for rung in self._ringing if rung.id in ids]
-        self._ringing = [rung for rung in self._ringing if rung.id not in ids]
-        self._hub.publish("ringing", ringing=self.ringing())
-        self._file_away(ended, is_answered)
-        if not self._ringing:
-            self._spawn(self._set_volume(self._volume.restore))
+    def perform(self, effect: effects.OfRings) -> None:
+        match effect:
+            case effects.RingsBegan(ids, turns_up):
+                self._publish([*self._ringing, *(self._handed_over[name] for name in ids)])
+                self._spawn(self._prepare(ids, turns_up))
+            case effects.RingSounds():
+                with suppress(JarvisError, OSError):
+                    self._timers.still_ringing(self._now())
+            case effects.RingsShown(ids, text):
+                self._hub.publish("notice", text=text)
+                self._write(partial(rings.tell_later, self._live.home, ids))
+            case effects.RingsAnswered(ids):
+                self._end(ids, partial(rings.count_as_answered, self._live.home, ids))
+            case effects.RingsMissed(ids, text):
+                self._spawn(asyncio.to_thread(notify, "Jarvis", text, until_dismissed=True))
+                self._end(ids, partial(rings.tell_later, self._live.home, ids))
 
     async def close(self) -> None:
         for task in self._tasks:
@@ -94,14 +98,7 @@ class Alarms:
         if self._ringing:
             await self._set_volume(self._volume.restore)
 
-    def _resume(self, left: list[Rung]) -> None:
-        """What rang when the last daemon ended rings on, unless its time is up."""
-        self._spawn(self._set_volume(self._volume.restore))
-        since = self._now() - timedelta(seconds=LONGEST_SECONDS)
-        self._file_away([rung for rung in left if rung.at < since], is_answered=False)
-        self._ring([rung for rung in left if rung.at >= since])
-
-    def _begin(self, due: list[Timer], now: datetime) -> None:
+    def _take(self, due: list[Timer], now: datetime) -> None:
         if due:
             new = rings.of(self._timers, due, now, self._live.soul.language)
             self._taken.update(due)
@@ -110,42 +107,33 @@ class Alarms:
                 partial(rings.keep_as_missed, self._live.home, new),
                 partial(self._timers.rung_all, due, now),
             ]
-            self._ring(new)
+            self._hand_over(new, now)
 
-    def _ring(self, new: list[Rung]) -> None:
-        known = {rung.id for rung in self._ringing}
-        if new := [rung for rung in new if rung.id not in known]:
-            self._ringing += new
-            self._hub.publish("ringing", ringing=self.ringing())
-            self._spawn(self._hand_over(new))
+    def _hand_over(self, rung: Sequence[Rung], now: datetime) -> None:
+        if new := {each.id: each for each in rung if each.id not in self._handed_over}:
+            self._handed_over |= new
+            self._inbox.put(RingsDue(tuple(_due(each, now) for each in new.values())))
 
-    async def _hand_over(self, new: list[Rung]) -> None:
+    async def _prepare(self, ids: tuple[str, ...], turns_up: bool) -> None:
+        speaker = self._live.settings.audio.speaker
         await self._others.look()
-        if not (new := [rung for rung in new if rung in self._ringing]):
-            return
-        language, speaker = self._live.soul.language, self._live.settings.audio.speaker
-        can_sound = not self._conditions.policy().must_keep_quiet
-        if can_sound and any(rung.kind == "alarm" for rung in new):
+        if turns_up and any(name in self._handed_over for name in ids):
             await self._set_volume(partial(self._volume.turn_up, speaker))
-        if not can_sound or await asyncio.to_thread(self._volume.is_too_quiet, speaker):
-            self._hub.publish("notice", text=rings.summary(new, language))
-            self._unwritten.append(partial(rings.settle, self._live.home, new, is_answered=False))
-            self._write()
-        if ringing := self._ringing:
-            tune = max((rung.kind for rung in ringing), key=TUNES.index)
-            self._inbox.put(RingDue(tuple(rung.id for rung in ringing), rings.summary(ringing, language), tune))
+        self._inbox.put(RingsReady(ids, await asyncio.to_thread(self._volume.is_too_quiet, speaker)))
 
-    def _file_away(self, ended: list[Rung], is_answered: bool) -> None:
-        if not ended:
-            return
-        if not is_answered:
-            text = rings.summary(ended, self._live.soul.language)
-            self._spawn(asyncio.to_thread(notify, "Jarvis", text, until_dismissed=True))
-        self._unwritten.append(partial(rings.settle, self._live.home, ended, is_answered=is_answered))
-        self._unwritten.append(partial(self._record.remove, ended))
-        self._write()
+    def _end(self, ids: tuple[str, ...], settle: Callable[[], None]) -> None:
+        ended = [self._handed_over.pop(name) for name in ids]
+        self._write(settle, partial(self._record.remove, ended))
+        self._publish([rung for rung in self._ringing if rung.id not in ids])
+        if not self._ringing:
+            self._spawn(self._set_volume(self._volume.restore))
 
-    def _write(self) -> None:
+    def _publish(self, ringing: list[Rung]) -> None:
+        self._ringing = ringing
+        self._hub.publish("ringing", ringing=self.ringing())
+
+    def _write(self, *more: Callable[[], object]) -> None:
+        self._unwritten += more
         with self._reporting():
             while self._unwritten:
                 self._unwritten[0]()
@@ -167,3 +155,8 @@ class Alarms:
             yield
         except (JarvisError, OSError) as error:
             self._hub.notice(explain(error) if isinstance(error, OSError) else str(error))
+
+
+def _due(rung: Rung, now: datetime) -> Due:
+    rung_seconds = max(now.timestamp() - rung.at.timestamp(), 0)
+    return Due(rung.id, rung.kind, rung.text, rung.count, rung.late_seconds, rung_seconds)

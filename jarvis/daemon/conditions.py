@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from fsm.table import DEADLINE_SECONDS, State
+from jarvis import languages
 from jarvis.core.messages import Dictated
 from jarvis.daemon.audio_link import AudioLink
 from jarvis.daemon.hub import Hub
@@ -38,6 +39,9 @@ class SpokenLanguage:
 
     def answers_a_ring(self, text: str) -> bool:
         return completeness.answers_a_ring(text, self.code)
+
+    def more_rings(self, count: int) -> str:
+        return languages.say(self.code, "rings.more", count=count)
 
     def clauses(self, text: str) -> tuple[str, ...]:
         splitter = Splitter()

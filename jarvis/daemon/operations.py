@@ -68,8 +68,7 @@ async def perform(daemon: Served, given: dict[str, Any], connection: Connection)
         case requests.Plain(op="dismiss") | requests.SnoozeRequest():
             if isinstance(request, requests.SnoozeRequest):
                 services.alarms.snooze(request.seconds)
-            runner.send(inputs.RingAnswered())
-            services.alarms.dismiss_the_rest()
+            runner.send(services.alarms.dismissal())
         case requests.ResetRequest(stale=True):
             if state == "idle":
                 services.writer.close_if_stale()

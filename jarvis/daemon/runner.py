@@ -108,10 +108,8 @@ class Runner:
                 services.audio.cue(effect)
             case effects.Answered():
                 self._note_answer(effect)
-            case effects.RingSounds():
-                services.alarms.sounded()
-            case effects.RingEnded(ids, is_answered):
-                services.alarms.ended(ids, is_answered)
+            case _ if isinstance(effect, effects.OfRings):
+                services.alarms.perform(effect)
             case effects.BeginTyping(epoch):
                 services.typist.begin(epoch)
             case effects.Type(keys):

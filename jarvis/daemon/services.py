@@ -47,7 +47,7 @@ class Services:
         self.writer = ConversationWriter(live, self.jobs)
         self.others = OtherAudio(live, inbox)
         self.conditions = Conditions(live, self.audio, self.others, self.pool, self.files, hub)
-        self.alarms = Alarms(live, self.conditions, self.others, inbox, hub, local_now)
+        self.alarms = Alarms(live, self.others, inbox, hub, local_now)
         self.typist = Typist(inbox, hub)
         self.other_rooms = OtherRoomsProcess(fork_server, live, hub)
         self.chores = Chores(self.jobs, live)

@@ -99,7 +99,8 @@ def _send_speech(draft: Draft, reply: Reply, number: int, speech: Speech) -> Non
         draft.give("play", Play())
         if isinstance(phase, Speaking) and phase.paused_at is not None:
             draft.tell("play", Hold(True))
-    draft.tell("play", Piece(number, speech, _ends_sentence(line), reply.tune if is_first else None))
+    tune = reply.round.tune if reply.round and is_first else None
+    draft.tell("play", Piece(number, speech, _ends_sentence(line), tune))
 
 
 def _with_line(delivery: Delivery, number: int, line: Line) -> Delivery:

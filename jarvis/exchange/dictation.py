@@ -2,6 +2,8 @@
 
 A phrase is transcribed at its pause, and typed once the pause has lasted. Only record and stt work, and nothing is
 stored or published.
+
+When anything but the user ends it, they may well dictate on. He then takes no request without the wake word.
 """
 
 import math
@@ -19,6 +21,8 @@ PHRASE_OVER_SECONDS = 0.4
 LONG_PHRASE_SECONDS, LONG_PHRASE_OVER_SECONDS = 8, 0.25
 """After that long a breath ends it, so that the text keeps up with a fluent speaker."""
 GIVE_UP_SECONDS = 30
+UNNOTICED_SECONDS = 900
+"""How long its end may go unnoticed. It outlasts a ring."""
 MOST_NOISES_IN_A_ROW = 10
 MOST_WAITING_PHRASES = 20
 FALLEN_BEHIND = "Dictation has stopped, since he can't keep up: choose a smaller model under [stt]."
@@ -38,7 +42,7 @@ def take(draft: Draft, dictation: Dictation, happening: inputs.Input) -> None:
     """A wake word is only a word here."""
     match happening:
         case inputs.Press() | inputs.Dictate():
-            _close(draft, dictation)
+            _close(draft, _keep(draft, replace(dictation, is_ended_by_user=True)))
         case inputs.Typed(epoch) if epoch == draft.exchange.epoch:
             _keep(draft, replace(dictation, untyped=dictation.untyped - 1))
 
@@ -70,6 +74,8 @@ def advance(draft: Draft) -> None:
     phase = draft.phase
     assert isinstance(phase, Dictating | EndingDictation)
     dictation = phase.dictation
+    until = -math.inf if dictation.is_ended_by_user else draft.now + UNNOTICED_SECONDS
+    draft.exchange = replace(draft.exchange, dictates_until=until)
     if (index := _awaited(dictation.phrases)) is not None and not draft.task("stt"):
         phrase = dictation.phrases[index]
         if phrase.is_over or dictation.silence_seconds >= TRANSCRIBE_AFTER_SECONDS:
@@ -81,6 +87,11 @@ def advance(draft: Draft) -> None:
             draft.exchange = replace(draft.exchange, used_at=draft.now)
             draft.go("rest", Idle())
             draft.emit(m.Cue("chime"))
+
+
+def leave_behind(draft: Draft) -> None:
+    if draft.exchange.may_be_dictating:
+        draft.exchange = replace(draft.exchange, dictates_until=-math.inf)
 
 
 def _follow_speech(draft: Draft, dictation: Dictation) -> None:
@@ -100,7 +111,7 @@ def _follow_speech(draft: Draft, dictation: Dictation) -> None:
         _end(draft, dictation)
     elif silence >= (math.inf if dictation.is_closing else GIVE_UP_SECONDS):
         _end(draft, dictation)
-    elif draft.policy.microphone_problem or (silence >= PHRASE_OVER_SECONDS and ringing.is_due(draft)):
+    elif draft.policy.microphone_problem or (silence >= PHRASE_OVER_SECONDS and ringing.due(draft)):
         _close(draft, dictation)
 
 
@@ -112,6 +123,7 @@ def _type_what_is_ready(draft: Draft) -> None:
         written = draft.policy.language.dictated(phrase.text, dictation.written)
         noises = 0 if phrase.text else dictation.noises + 1
         is_last = written.is_last or noises >= MOST_NOISES_IN_A_ROW
+        dictation = replace(dictation, is_ended_by_user=dictation.is_ended_by_user or written.is_last)
         dictation = _type(draft, replace(dictation, phrases=() if is_last else tuple(later), noises=noises), written)
         if is_last:
             draft.drop("stt")

@@ -92,14 +92,41 @@ class Answered:
 
 
 @dataclass(frozen=True)
+class RingsBegan:
+    """Tell the clients, look whether there is a call, and answer with `RingsReady`."""
+
+    ids: tuple[str, ...]
+    turns_up: bool
+    """A muted or quiet speaker, until nothing rings any more."""
+
+
+@dataclass(frozen=True)
 class RingSounds:
     """A round has begun to sound."""
 
 
 @dataclass(frozen=True)
-class RingEnded:
+class RingsShown:
+    """Notify the user, who may not hear them. They are told later too, unless they are answered."""
+
     ids: tuple[str, ...]
-    is_answered: bool
+    text: str
+
+
+@dataclass(frozen=True)
+class RingsAnswered:
+    ids: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class RingsMissed:
+    """They ring no more. Keep them, to be told."""
+
+    ids: tuple[str, ...]
+    text: str
+
+
+OfRings = RingsBegan | RingSounds | RingsShown | RingsAnswered | RingsMissed
 
 
 @dataclass(frozen=True)
@@ -135,8 +162,7 @@ Effect = (
     | ShowPartial
     | Cue
     | Answered
-    | RingSounds
-    | RingEnded
+    | OfRings
     | BeginTyping
     | Type
     | SetTimer

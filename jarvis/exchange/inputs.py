@@ -69,17 +69,37 @@ class HangUp:
 
 
 @dataclass(frozen=True)
-class RingDue:
-    """Replaces whatever rings."""
-
-    ids: tuple[str, ...]
+class Due:
+    id: str
+    kind: TuneName
     text: str
-    tune: TuneName
+    count: int = 1
+    """How many rings it stands for."""
+    late_seconds: float = 0.0
+    rung_seconds: float = 0.0
+    """Since it began to ring, if that was before a restart."""
 
 
 @dataclass(frozen=True)
-class RingAnswered:
-    """Dismissed or snoozed somewhere else: by a tool, or on the web page."""
+class RingsDue:
+    due: tuple[Due, ...]
+
+
+@dataclass(frozen=True)
+class RingsReady:
+    """The answer to `RingsBegan`."""
+
+    ids: tuple[str, ...]
+    is_too_quiet: bool = False
+    """The speaker is muted, or nearly."""
+
+
+@dataclass(frozen=True)
+class RingsStopped:
+    """Dismissed or snoozed somewhere else: by a tool, or by a client."""
+
+    ids: tuple[str, ...]
+    were_shown: bool = False
 
 
 # The stages and the daemon
@@ -158,8 +178,9 @@ Input = (
     | Cancel
     | Queued
     | HangUp
-    | RingDue
-    | RingAnswered
+    | RingsDue
+    | RingsReady
+    | RingsStopped
     | FromStage
     | Cleared
     | Typed

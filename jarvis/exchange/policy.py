@@ -28,6 +28,8 @@ class Language(Protocol):
 
     def answers_a_ring(self, text: str) -> bool: ...
 
+    def more_rings(self, count: int) -> str: ...
+
     def clauses(self, text: str) -> tuple[str, ...]: ...
 
     def opens_dictation(self, text: str) -> str | None:
@@ -70,7 +72,8 @@ class Policy:
         return self.in_call or bool(self.speaker_problem)
 
     def barge_in_mode(self, exchange: Exchange) -> BargeIn:
-        needs_wake_word = not self.is_alone or (exchange.hears_himself and self.barge_in_fallback)
+        hears_himself = exchange.hears_himself and self.barge_in_fallback
+        needs_wake_word = not self.is_alone or hears_himself or exchange.may_be_dictating
         return "wake" if self.barge_in == "voice" and needs_wake_word else self.barge_in
 
     def allows_barge_in(self, exchange: Exchange) -> bool:
@@ -78,4 +81,4 @@ class Policy:
 
     def allows_follow_up(self, exchange: Exchange) -> bool:
         is_wanted = self.followup_seconds > 0 and exchange.follow_ups < self.max_followups
-        return is_wanted and self.hears_unasked and self.is_alone
+        return is_wanted and self.hears_unasked and self.is_alone and not exchange.may_be_dictating

@@ -1,15 +1,25 @@
-"""A ring: round after round of a tune and a sentence, each louder, until it is answered or its time is up."""
+"""Rings: round after round of a tune and their sentences, each louder, until they are answered or their time is up.
+
+Every ring ends in one of two ways. It is answered only if it was said or shown. Otherwise it is kept, as missed.
+"""
 
 import math
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import Any
 
-from jarvis.core.messages import Piece, Speech, Synthesize, Tune
+from jarvis.core.messages import TUNES, Piece, Speech, Synthesize, Tune
+from jarvis.core.turn import Request
 from jarvis.exchange.draft import Draft
-from jarvis.exchange.effects import RingEnded, RingSounds
-from jarvis.exchange.inputs import RingDue
-from jarvis.exchange.state import Ring, Speaking
+from jarvis.exchange.effects import RingsAnswered, RingsBegan, RingsMissed, RingSounds, RingsShown
+from jarvis.exchange.inputs import Due, RingsReady, RingsStopped
+from jarvis.exchange.state import Ring, Round, Speaking
 
 LONGEST_SECONDS = 600
+STALE_SECONDS = 3600
+"""An alarm or a timer that is later than this is no longer worth a noise. A reminder still is."""
+LONGEST_CALL_SECONDS = 3 * 3600
+"""How long a timer or a reminder waits for a call to end."""
 BETWEEN_ROUNDS_SECONDS = 3.0
 """Quiet, in which "stop" is easy to hear."""
 AFTER_EXCHANGE_SECONDS = 4.0
@@ -17,92 +27,220 @@ ROUNDS_TO_FULL_LOUDNESS = 6
 REMINDER_ROUNDS = 2
 LAST_CHANCE_SECONDS = 15
 """After a reminder's last round, it may still be answered for this long."""
+MOST_NAMED = 5
+"""More than this at once are the first of them and a count."""
 CUT_IN = -1
 """The number of the piece that rings inside another reply."""
 
 
-def begin(draft: Draft, due: RingDue) -> None:
-    _keep(draft, Ring(due.ids, due.text, due.tune, draft.now + LONGEST_SECONDS))
+# They begin
 
 
-def end(draft: Draft, *, is_answered: bool) -> None:
-    if ring := draft.exchange.ring:
-        _keep(draft, None)
-        draft.emit(RingEnded(ring.ids, is_answered))
+def begin(draft: Draft, due: Sequence[Due]) -> None:
+    arrived = [Ring(each, draft.now + LONGEST_SECONDS - each.rung_seconds) for each in due]
+    _miss(draft, stale := [ring for ring in arrived if _is_stale(ring.due)])
+    if fresh := [ring for ring in arrived if ring not in stale]:
+        rings = sorted((*draft.exchange.rings, *fresh), key=lambda ring: -TUNES.index(ring.due.kind))
+        draft.exchange = replace(draft.exchange, rings=tuple(rings))
+        turns_up = any(ring.due.kind == "alarm" for ring in fresh) and not draft.policy.speaker_problem
+        draft.emit(RingsBegan(_ids(fresh), turns_up))
 
 
-def answer(draft: Draft) -> None:
-    """The user has said "stop", or done the like. That can only mean a ring that they have heard or seen."""
-    if (ring := draft.exchange.ring) and (ring.rounds or draft.policy.must_keep_quiet):
-        end(draft, is_answered=True)
+def _is_stale(due: Due) -> bool:
+    return due.rung_seconds >= LONGEST_SECONDS or (due.kind != "reminder" and due.late_seconds > STALE_SECONDS)
 
 
-def note_user(draft: Draft) -> None:
-    """Any sign of life in the room answers a reminder. A timer or an alarm wants to be stopped."""
-    if (ring := draft.exchange.ring) and ring.tune == "reminder":
-        answer(draft)
+def make_ready(draft: Draft, ready: RingsReady) -> None:
+    _change(draft, ready.ids, is_ready=True, is_too_quiet=ready.is_too_quiet)
 
 
-def note_request(draft: Draft, text: str) -> None:
-    if draft.exchange.ring and draft.policy.language.answers_a_ring(text):
-        answer(draft)
+def advance(draft: Draft) -> None:
+    """Ends those whose time is up, and shows those that the room can't hear."""
+    _miss(draft, [ring for ring in draft.exchange.rings if draft.now >= ring.ends_at])
+    unshown = [ring for ring in draft.exchange.rings if ring.is_ready and not ring.is_notified]
+    if unheard := [ring for ring in unshown if ring.is_too_quiet or _must_wait(draft, ring)]:
+        _show(draft, unheard)
+        if draft.policy.in_call:
+            held = [ring for ring in unheard if ring.due.kind != "alarm" and not ring.rounds]
+            _change(draft, _ids(held), ends_at=draft.now + LONGEST_CALL_SECONDS)
 
 
-def give_way(draft: Draft) -> None:
-    """Leaves a moment after another turn, for a follow-up, or for word that a tool has snoozed the ring."""
-    if (ring := draft.exchange.ring) and ring.rounds:
-        _keep(draft, replace(ring, resume_at=draft.now + AFTER_EXCHANGE_SECONDS))
+def _must_wait(draft: Draft, ring: Ring) -> bool:
+    """What looks like a call may be a recorder that was left open, so it holds up no alarm."""
+    return bool(draft.policy.speaker_problem) or (draft.policy.in_call and ring.due.kind != "alarm")
 
 
-def back_off(draft: Draft) -> None:
-    """After a failure, which the ring itself may have caused."""
-    if ring := draft.exchange.ring:
-        _keep(draft, replace(ring, resume_at=draft.now + AFTER_EXCHANGE_SECONDS))
+def _show(draft: Draft, rings: Sequence[Ring]) -> None:
+    shown = _round_of(draft, rings)
+    _change(draft, shown.ids, is_notified=True)
+    _change(draft, shown.named, is_shown=True)
+    draft.emit(RingsShown(shown.ids, "".join(shown.lines)))
 
 
-def is_due(draft: Draft) -> bool:
-    ring = draft.exchange.ring
-    if not ring or draft.policy.must_keep_quiet or ring.resume_at > draft.now:
-        return False
-    return ring.tune != "reminder" or ring.rounds < REMINDER_ROUNDS
+# They sound
 
 
-def next_round(draft: Draft, *, after_a_round: bool) -> tuple[Ring, Tune]:
-    ring = draft.exchange.ring
-    assert ring
-    _keep(draft, replace(ring, is_announced=True))
-    loudness = min((ring.rounds + 1) / ROUNDS_TO_FULL_LOUDNESS, 1)
-    return ring, Tune(ring.tune, loudness, BETWEEN_ROUNDS_SECONDS if after_a_round else 0)
+def due(draft: Draft) -> list[Ring]:
+    """Those that should sound now."""
+    if draft.exchange.rings_resume_at > draft.now:
+        return []
+    wanted = (ring for ring in draft.exchange.rings if ring.due.kind != "reminder" or ring.rounds < REMINDER_ROUNDS)
+    return [ring for ring in wanted if ring.is_ready and not _must_wait(draft, ring)]
 
 
-def sounded(draft: Draft) -> None:
-    if ring := draft.exchange.ring:
-        ring = replace(ring, rounds=ring.rounds + 1)
-        if ring.tune == "reminder" and ring.rounds >= REMINDER_ROUNDS:
-            ring = replace(ring, ends_at=min(ring.ends_at, draft.now + LAST_CHANCE_SECONDS))
-        _keep(draft, ring)
-        draft.emit(RingSounds())
+def next_round(draft: Draft, *, after_a_round: bool) -> tuple[Round, bool]:
+    """And whether it is news, which the conversation has yet to hold."""
+    rings = due(draft)
+    _change(draft, _ids(rings), is_announced=True)
+    quiet_seconds = BETWEEN_ROUNDS_SECONDS if after_a_round and all(ring.rounds for ring in rings) else 0
+    return _round_of(draft, rings, quiet_seconds), not all(ring.is_announced for ring in rings)
+
+
+def _round_of(draft: Draft, rings: Sequence[Ring], quiet_seconds: float = 0) -> Round:
+    first, count = rings[0], sum(ring.due.count for ring in rings)
+    named = rings if count <= MOST_NAMED else rings[:1]
+    *lines, last = [ring.due.text for ring in named] + (
+        [draft.policy.language.more_rings(count - 1)] if count > MOST_NAMED else []
+    )
+    tune = Tune(first.due.kind, min((first.rounds + 1) / ROUNDS_TO_FULL_LOUDNESS, 1), quiet_seconds)
+    return Round(_ids(rings), _ids(named), (*(f"{line} " for line in lines), last), tune)
 
 
 def cut_in(draft: Draft, phase: Speaking) -> None:
     """A ring that has not sounded yet does not wait for the end of a long reply, only for the end of a sentence."""
-    ring, is_free = draft.exchange.ring, phase.ring_cuts_in == "no" and not phase.reply.tune
-    if ring and not ring.rounds and is_free and draft.task("play") and not draft.task("voice") and is_due(draft):
-        draft.phase = replace(phase, ring_cuts_in="synthesizing")
-        draft.give("voice", Synthesize(ring.text, draft.policy.language.code))
+    is_free = not phase.cut_in and not phase.reply.round and draft.task("play") and not draft.task("voice")
+    if is_free and (rings := [ring for ring in due(draft) if not ring.rounds]):
+        cutting = _round_of(draft, rings)
+        draft.phase = replace(phase, cut_in=cutting, cut_in_is="synthesizing")
+        draft.give("voice", Synthesize("".join(cutting.lines), draft.policy.language.code))
 
 
 def send_cut_in(draft: Draft, phase: Speaking, speech: Speech) -> None:
-    draft.phase = replace(phase, ring_cuts_in="sent")
-    if ring := draft.exchange.ring:
-        draft.tell("play", Piece(CUT_IN, speech, tune=Tune(ring.tune, 1 / ROUNDS_TO_FULL_LOUDNESS)))
+    assert phase.cut_in
+    draft.phase = replace(phase, cut_in_is="sent")
+    if _among(draft, phase.cut_in.ids):
+        draft.tell("play", Piece(CUT_IN, speech, tune=phase.cut_in.tune))
+
+
+def note_sounding(draft: Draft, phase: Speaking, number: int) -> Speaking:
+    """A piece has begun to sound, so those before it have been said."""
+    if own := phase.reply.round:
+        if phase.sounding < 0:
+            _note_round(draft, own)
+        _note_said(draft, own.named[:number])
+    elif phase.cut_in and number == CUT_IN:
+        _note_round(draft, phase.cut_in)
+        draft.phase = phase = replace(phase, cut_in_is="sounding")
+    else:
+        note_played_out(draft, phase)
+    return phase
+
+
+def note_played_out(draft: Draft, phase: Speaking) -> None:
+    if played := phase.reply.round or (phase.cut_in if phase.cut_in_is == "sounding" else None):
+        _note_said(draft, played.named)
+
+
+def _note_round(draft: Draft, sounding: Round) -> None:
+    for ring in _among(draft, sounding.ids):
+        ends_at = ring.ends_at if ring.rounds else draft.now + LONGEST_SECONDS - ring.due.rung_seconds
+        if ring.due.kind == "reminder" and ring.rounds + 1 >= REMINDER_ROUNDS:
+            ends_at = min(ends_at, draft.now + LAST_CHANCE_SECONDS)
+        _change(draft, [ring.due.id], rounds=ring.rounds + 1, ends_at=ends_at)
+    _change(draft, sounding.ids[:1], has_led=True)
+    draft.emit(RingSounds())
+
+
+def _note_said(draft: Draft, ids: Collection[str]) -> None:
+    _change(draft, _ids([ring for ring in _among(draft, ids) if not ring.is_too_quiet]), is_said=True)
+
+
+def is_over(draft: Draft, sounding: Round) -> bool:
+    return not _among(draft, sounding.ids)
+
+
+def give_way(draft: Draft) -> None:
+    """Leaves a moment after another turn, for a follow-up, or for word that a tool has snoozed the ring."""
+    if all(ring.rounds for ring in draft.exchange.rings):
+        back_off(draft)
+
+
+def back_off(draft: Draft) -> None:
+    """After a failure, which the ring itself may have caused."""
+    if draft.exchange.rings:
+        draft.exchange = replace(draft.exchange, rings_resume_at=draft.now + AFTER_EXCHANGE_SECONDS)
 
 
 def next_deadline(draft: Draft) -> float:
-    if not (ring := draft.exchange.ring):
-        return math.inf
-    return min(ring.ends_at, ring.resume_at if ring.resume_at > draft.now else math.inf)
+    rings, resume_at = draft.exchange.rings, draft.exchange.rings_resume_at
+    return min([*(ring.ends_at for ring in rings), resume_at if resume_at > draft.now else math.inf])
 
 
-def _keep(draft: Draft, ring: Ring | None) -> None:
-    draft.exchange = replace(draft.exchange, ring=ring)
+# They end
+
+
+def answer(draft: Draft, *, is_at_a_screen: bool = False) -> None:
+    """The user has said "stop", or done the like. That can't mean a ring that has given no sign of itself yet."""
+    rings = draft.exchange.rings
+    if is_at_a_screen and (cut_short := [ring for ring in rings if ring.has_led and not _is_known(ring)]):
+        _show(draft, cut_short)
+    _stop(draft, [ring for ring in draft.exchange.rings if ring.rounds or ring.is_notified])
+
+
+def note_user(draft: Draft) -> None:
+    """Any sign of life in the room answers a reminder that was said. A timer or an alarm wants to be stopped."""
+    _stop(draft, [ring for ring in draft.exchange.rings if ring.due.kind == "reminder" and ring.is_said])
+
+
+def note_request(draft: Draft, request: Request) -> None:
+    if draft.exchange.rings and request.source != "routine" and draft.policy.language.answers_a_ring(request.text):
+        if request.source == "browser" and not request.is_early:  # The page shows all that rings.
+            _change(draft, _ids(draft.exchange.rings), is_notified=True, is_shown=True)
+        answer(draft, is_at_a_screen=not request.spoken)
+
+
+def stop(draft: Draft, stopped: RingsStopped) -> None:
+    if stopped.were_shown:
+        _change(draft, stopped.ids, is_shown=True)
+    _stop(draft, _among(draft, stopped.ids))
+
+
+def give_up(draft: Draft, soundless: Round) -> None:
+    _miss(draft, _among(draft, soundless.ids))
+
+
+def _is_known(ring: Ring) -> bool:
+    """The tune is enough for the timer or alarm that it belongs to. A reminder is its words."""
+    return ring.is_said or ring.is_shown or (ring.has_led and ring.due.kind != "reminder")
+
+
+def _stop(draft: Draft, rings: Sequence[Ring]) -> None:
+    if known := [ring for ring in rings if _is_known(ring)]:
+        _remove(draft, known)
+        draft.emit(RingsAnswered(_ids(known)))
+    _miss(draft, [ring for ring in rings if not _is_known(ring)])
+
+
+def _miss(draft: Draft, rings: Sequence[Ring]) -> None:
+    if rings:
+        _remove(draft, rings)
+        draft.emit(RingsMissed(_ids(rings), "".join(_round_of(draft, rings).lines)))
+
+
+def _ids(rings: Sequence[Ring]) -> tuple[str, ...]:
+    return tuple(ring.due.id for ring in rings)
+
+
+def _among(draft: Draft, ids: Collection[str]) -> list[Ring]:
+    return [ring for ring in draft.exchange.rings if ring.due.id in ids]
+
+
+def _change(draft: Draft, ids: Collection[str], **fields: Any) -> None:
+    rings = (replace(ring, **fields) if ring.due.id in ids else ring for ring in draft.exchange.rings)
+    draft.exchange = replace(draft.exchange, rings=tuple(rings))
+
+
+def _remove(draft: Draft, ended: Sequence[Ring]) -> None:
+    rings = tuple(ring for ring in draft.exchange.rings if ring not in ended)
+    resume_at = draft.exchange.rings_resume_at if rings else -math.inf
+    draft.exchange = replace(draft.exchange, rings=rings, rings_resume_at=resume_at)

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from fsm.table import Stage, State
-from jarvis.core.messages import AboutToAct, Acted, Clause, Dictated, Speech, Tune, TuneName
+from jarvis.core.messages import AboutToAct, Acted, Clause, Dictated, Speech, Tune
 from jarvis.core.turn import Answer, Request
-from jarvis.exchange.inputs import Dictate, Press, Queued, Wake
+from jarvis.exchange.inputs import Dictate, Due, Press, Queued, Wake
 from jarvis.languages.grammar import Verdict
 
 Sink = Literal["speaker", "browser", "text"]
@@ -62,6 +62,18 @@ class Delivery:
 
 
 @dataclass(frozen=True)
+class Round:
+    """Rings, as they are said once."""
+
+    ids: tuple[str, ...]
+    named: tuple[str, ...]
+    """Each of these has a line. A last line may count the others."""
+    lines: tuple[str, ...]
+    tune: Tune
+    """Is played first."""
+
+
+@dataclass(frozen=True)
 class Reply:
     """One turn. Of a guess, nothing is stored, shown, spoken or done."""
 
@@ -74,8 +86,8 @@ class Reply:
     is_guess: bool = False
     is_stored: bool = True
     is_published: bool = True
-    tune: Tune | None = None
-    """It is one round of a ring, and this is played first."""
+    round: Round | None = None
+    """It is not a reply to anyone, but rings."""
     pending: tuple[Clause | AboutToAct | Acted | Answer, ...] = ()
     """What the brain has reported, and has not been acted on yet."""
     delivery: Delivery = Delivery()
@@ -143,6 +155,7 @@ class Dictation:
     """Those that have not been sent to the keyboard."""
     silence_seconds: float = 0.0
     is_closing: bool = False
+    is_ended_by_user: bool = False
     written: Dictated = Dictated()  # noqa: RUF009 - frozen too
     untyped: int = 0
     """How many `Type` effects await their answer."""
@@ -200,7 +213,9 @@ class Speaking:
     sounding: int = -1
     """The line that the speaker has reached."""
     sounding_since: float = 0.0
-    ring_cuts_in: Literal["no", "synthesizing", "sent"] = "no"
+    cut_in: Round | None = None
+    """What rings between two sentences of this reply."""
+    cut_in_is: Literal["synthesizing", "sent", "sounding"] | None = None
 
 
 @dataclass(frozen=True)
@@ -236,17 +251,24 @@ Phase = (
 
 @dataclass(frozen=True)
 class Ring:
-    """Timers, alarms or reminders that are due and have not been answered. It outlasts the exchanges that cut it."""
+    """A timer, alarm or reminder that is due and has not been answered. It outlasts the exchanges that cut it."""
 
-    ids: tuple[str, ...]
-    text: str
-    tune: TuneName
+    due: Due
     ends_at: float
+    is_ready: bool = False
+    """The room and the speaker have been looked at."""
+    is_too_quiet: bool = False
     rounds: int = 0
     """That have begun to sound."""
-    resume_at: float = -math.inf
+    has_led: bool = False
+    """The tune of a round was its own."""
+    is_said: bool = False
+    """Aloud, and to its last word."""
+    is_notified: bool = False
+    is_shown: bool = False
+    """In its own words, and not only counted."""
     is_announced: bool = False
-    """Its text is in the conversation, where it stands once."""
+    """It is in the conversation, where it stands once."""
 
 
 @dataclass(frozen=True)
@@ -276,13 +298,21 @@ class Exchange:
     tasks_given: int = 0
     """In this epoch."""
     waiting: tuple[Queued, ...] = ()
-    ring: Ring | None = None
+    rings: tuple[Ring, ...] = ()
+    """The most insistent comes first."""
+    rings_resume_at: float = -math.inf
+    dictates_until: float = -math.inf
+    """A dictation has ended by itself, and until then the user may not have noticed."""
     earlier: Earlier | None = None
     follow_ups: int = 0
     """Requests taken in a row with no wake word or button."""
     echoes_at: tuple[float, ...] = ()
     """The last few times that he heard his own words."""
     hears_himself: bool = False
+
+    @property
+    def may_be_dictating(self) -> bool:
+        return self.dictates_until > -math.inf
 
     @classmethod
     def starting(cls, epoch: int, first_turn: int, now: float) -> "Exchange":

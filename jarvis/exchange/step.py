@@ -60,6 +60,7 @@ def step(exchange: Exchange, happening: inputs.Input, policy: Policy, now: float
     draft = Draft(exchange, policy, now)
     try:
         _take(draft, happening)
+        ringing.advance(draft)
         _meet_deadlines(draft)
         _advance(draft)
     except turns.CannotStore as error:
@@ -92,10 +93,12 @@ def _take(draft: Draft, happening: inputs.Input) -> None:
             _enqueue(draft, happening)
         case inputs.HangUp(client):
             _hang_up(draft, client)
-        case inputs.RingDue():
-            ringing.begin(draft, happening)
-        case inputs.RingAnswered():
-            ringing.end(draft, is_answered=True)
+        case inputs.RingsDue(due):
+            ringing.begin(draft, due)
+        case inputs.RingsReady():
+            ringing.make_ready(draft, happening)
+        case inputs.RingsStopped():
+            ringing.stop(draft, happening)
         case inputs.Cleared(epoch) if isinstance(phase, Cancelling) and epoch == draft.exchange.epoch:
             _rest_after_cancel(draft, phase)
         case inputs.TimeUp():
@@ -111,7 +114,7 @@ def _take(draft: Draft, happening: inputs.Input) -> None:
         case inputs.DreamEnds() if isinstance(phase, Sleeping):
             draft.go("rest", Idle())
         case inputs.Shutdown():
-            draft.exchange = replace(draft.exchange, waiting=(), ring=None)
+            draft.exchange = replace(draft.exchange, waiting=(), rings=())
             if not isinstance(phase, Idle):
                 _cancel(draft)
 
@@ -123,7 +126,7 @@ def _take_report(draft: Draft, report: object) -> None:
             _fail(draft, reason)
         case m.Clause() | m.Foreseen() | m.AboutToAct() | m.Acted() | Answer() if reply:
             _take_thought(draft, reply, report)
-        case m.Synthesized(speech) if isinstance(phase, Speaking) and phase.ring_cuts_in == "synthesizing":
+        case m.Synthesized(speech) if isinstance(phase, Speaking) and phase.cut_in_is == "synthesizing":
             ringing.send_cut_in(draft, phase, speech)
         case m.Speech() if reply:
             draft.keep(delivery.take_speech(reply, report, is_last=False))
@@ -160,7 +163,7 @@ def _advance(draft: Draft) -> None:
             case Dictating() | EndingDictation():
                 dictation.advance(draft)
             case FollowUp():
-                is_needed = draft.exchange.waiting or ringing.is_due(draft)
+                is_needed = draft.exchange.waiting or ringing.due(draft)
                 if is_needed or not draft.policy.allows_follow_up(draft.exchange):
                     draft.go("settle", Idle())
             case Idle() | Sleeping():
@@ -207,6 +210,7 @@ def _listen(
     draft: Draft, order: m.Record, *, is_by_button: bool = False, follow_ups: int = 0, earlier: Earlier | None = None
 ) -> None:
     _open_ear(draft, Listening(Recording(draft.now, turn.NOBODY_SPOKE_SECONDS, earlier, is_by_button)), follow_ups)
+    dictation.leave_behind(draft)
     draft.give("record", order)
     draft.give("brain", m.Warm(), is_hint=True)
 
@@ -360,7 +364,7 @@ def _take_thought(draft: Draft, reply: Reply, report: m.Foreseen | m.Clause | m.
 
 def _answer(draft: Draft, phase: Thinking | Speaking) -> None:
     reply = phase.reply
-    if reply.tune and (draft.exchange.waiting or not draft.exchange.ring):
+    if reply.round and (draft.exchange.waiting or ringing.is_over(draft, reply.round)):
         _cancel(draft, "interrupted")  # A request goes before a ring.
         return
     phase = _pause_or_resume(draft, _listen_over_reply(draft, phase))
@@ -375,15 +379,13 @@ def _answer(draft: Draft, phase: Thinking | Speaking) -> None:
     reply = delivery.send(draft, reply)
     if reply.delivery.is_sent and not draft.task("play"):
         _end_reply(draft, reply)
-        if reply.tune:
-            ringing.end(draft, is_answered=False)  # It has no sound, and would go round for ever.
+        if reply.round:
+            ringing.give_up(draft, reply.round)  # It has no sound, and would go round for ever.
         draft.go("rest", Idle())
 
 
 def _take_sounding(draft: Draft, phase: Speaking, number: int) -> None:
-    reply = phase.reply
-    if number == ringing.CUT_IN or (reply.tune and phase.sounding < 0):
-        ringing.sounded(draft)
+    phase, reply = ringing.note_sounding(draft, phase, number), phase.reply
     if number not in (ringing.CUT_IN, phase.sounding):
         line, since = reply.delivery.lines[number], draft.now if phase.paused_at is None else phase.paused_at
         if phase.sounding < 0:
@@ -398,11 +400,11 @@ def _take_sounding(draft: Draft, phase: Speaking, number: int) -> None:
 def _listen_over_reply(draft: Draft, phase: Thinking | Speaking) -> Thinking | Speaking:
     """He listens for mere speech only while he is alone and can hear, which may change in mid-reply."""
     policy, reply = draft.policy, phase.reply
-    hears_a_ring_out = bool(reply.tune) and policy.hears_unasked and policy.barge_in != "off"
+    hears_a_ring_out = bool(reply.round) and policy.hears_unasked and policy.barge_in != "off"
     is_in_the_room = isinstance(phase, Speaking) or bool(reply.request and reply.request.source == "room")
     if reply.sink == "speaker" and is_in_the_room and (hears_a_ring_out or policy.allows_barge_in(draft.exchange)):
         if not phase.overheard and not draft.task("record"):
-            draft.give("record", m.Watch(None, hasty=True, for_anyone=bool(reply.tune)))
+            draft.give("record", m.Watch(None, hasty=True, for_anyone=bool(reply.round)))
     elif phase.overheard or draft.task("record"):
         draft.drop("record", "stt")
         draft.phase = phase = replace(phase, overheard=None)
@@ -455,6 +457,11 @@ def _judge_overheard(draft: Draft, phase: Thinking | Speaking, overheard: Overhe
     elif turn.is_own_echo(text, delivery.recent_text(phase)):
         _note_echo(draft)
         _carry_on(draft, phase, overheard)
+    elif draft.exchange.may_be_dictating:  # So nothing becomes a request, not even "stop the timer".
+        if language.answers_a_ring(text) and language.interjection(text.split()[0]) == "stop":
+            _stop(draft, "interrupted")
+        else:
+            _carry_on(draft, phase, overheard)
     elif draft.policy.allows_barge_in(draft.exchange) or language.answers_a_ring(text):
         _yield_to(draft, overheard.onset)
     else:
@@ -464,7 +471,7 @@ def _judge_overheard(draft: Draft, phase: Thinking | Speaking, overheard: Overhe
 def _carry_on(draft: Draft, phase: Thinking | Speaking, overheard: Overheard) -> None:
     draft.phase = replace(phase, overheard=None)
     draft.drop("stt")
-    draft.give("record", m.Watch(overheard.judged_to, hasty=True, for_anyone=bool(phase.reply.tune)))
+    draft.give("record", m.Watch(overheard.judged_to, hasty=True, for_anyone=bool(phase.reply.round)))
 
 
 def _note_echo(draft: Draft) -> None:
@@ -490,8 +497,9 @@ def _yield_to(draft: Draft, onset: int) -> None:
 
 
 def _finish_reply(draft: Draft, phase: Speaking, position: int) -> None:
+    ringing.note_played_out(draft, phase)
     _end_reply(draft, phase.reply)
-    if phase.reply.tune and ringing.is_due(draft):
+    if phase.reply.round and ringing.due(draft):
         _ring(draft, phase.overheard, after_a_round=True)
         return
     draft.go("done", FollowUp())
@@ -507,7 +515,7 @@ def _end_reply(draft: Draft, reply: Reply) -> None:
     turns.end(draft, reply, Done("failed" if failure else "finished", failure))
     if reply.answer.stop:
         ringing.answer(draft)
-    if not reply.tune:
+    if not reply.round:
         ringing.give_way(draft)
 
 
@@ -517,7 +525,7 @@ def _end_reply(draft: Draft, reply: Reply) -> None:
 def _stop(draft: Draft, outcome: Outcome) -> None:
     draft.exchange = replace(draft.exchange, used_at=draft.now)
     _cancel(draft, outcome)
-    ringing.answer(draft)
+    ringing.answer(draft, is_at_a_screen=outcome == "cancelled")
 
 
 def _cancel(draft: Draft, outcome: Outcome = "cancelled", reason: str | None = None) -> None:
@@ -551,9 +559,9 @@ def overdue_at(exchange: Exchange, policy: Policy) -> float:
 
 
 def _meet_deadlines(draft: Draft) -> None:
-    phase, ring = draft.phase, draft.exchange.ring
-    if ring and draft.now >= ring.ends_at:
-        ringing.end(draft, is_answered=False)
+    phase = draft.phase
+    if draft.now >= draft.exchange.dictates_until:
+        dictation.leave_behind(draft)
     if draft.now < overdue_at(draft.exchange, draft.policy):
         if isinstance(phase, Thinking) and draft.now >= phase.reassure_at:
             draft.phase = replace(phase, reassure_at=draft.now + SLOW_ANSWER_SECONDS)
@@ -600,7 +608,7 @@ def _hang_up(draft: Draft, client: int) -> None:
 def _start_next(draft: Draft) -> None:
     exchange = draft.exchange
     request = exchange.waiting[0] if exchange.waiting else None
-    if not request and not ringing.is_due(draft):
+    if not request and not ringing.due(draft):
         return
     if isinstance(exchange.phase, Sleeping) and not isinstance(request, inputs.Ask):
         _cancel(draft)
@@ -645,10 +653,9 @@ def _take_upload(draft: Draft, reply: Reply, text: str) -> None:
 
 
 def _ring(draft: Draft, overheard: Overheard | None, *, after_a_round: bool) -> None:
-    ring, tune = ringing.next_round(draft, after_a_round=after_a_round)
-    is_news = not ring.is_announced
-    reply = Reply(draft.new_turn(), "speaker", is_stored=is_news, is_published=is_news, tune=tune)
-    _recite(draft, reply, draft.policy.language.clauses(ring.text), overheard)
+    sounding, is_news = ringing.next_round(draft, after_a_round=after_a_round)
+    reply = Reply(draft.new_turn(), "speaker", is_stored=is_news, is_published=is_news, round=sounding)
+    _recite(draft, reply, sounding.lines, overheard)
 
 
 def _recite(draft: Draft, reply: Reply, clauses: tuple[str, ...], overheard: Overheard | None = None) -> None:

@@ -18,8 +18,7 @@ class CannotStore(Exception):
 def announce(draft: Draft, reply: Reply) -> None:
     request = reply.request
     assert request
-    if request.source != "routine":
-        ringing.note_request(draft, request.text)
+    ringing.note_request(draft, request)
     is_quiet, is_apart = reply.sink != "speaker", request.history is not None
     _record(draft, reply, events.Heard(request.text, request.source, is_quiet, is_apart, request.amends))
 

@@ -21,7 +21,7 @@ def rang(talk, *labels):
 
 def miss(talk, *labels):
     rings.keep_as_missed(talk.home, rung := rang(talk, *labels))
-    rings.settle(talk.home, rung, is_answered=False)
+    rings.tell_later(talk.home, [each.id for each in rung])
 
 
 def test_a_ring_that_nobody_answered_is_told_once_at_the_next_exchange_and_stays_missed(talk):

@@ -1,10 +1,18 @@
+import json
+import os
+import subprocess
 from datetime import timedelta
 
+import pytest
+
+from jarvis.core import files
 from jarvis.memory.missed import Missed
 from jarvis.skills.timers import rings
 from jarvis.skills.timers.rings import Ringing
-from jarvis.testing import until
+from jarvis.skills.timers.store import Timers
+from jarvis.testing import Sandbox, until
 from jarvis.testing.brain import wait_for
+from jarvis.testing.pulse import PulseRoom
 from jarvis.tools.base import local_now
 from tests.daemon.rig import LONG_SILENCE
 from tests.daemon.test_speaking import start_story
@@ -142,3 +150,59 @@ def test_a_reminder_missed_while_he_was_off_is_given_late_and_says_so(jarvis):
     jarvis.remind("tea", ago=timedelta(minutes=20))
     jarvis.start()
     assert "it was due 20 minutes ago" in until(lambda: "ago" in (said := str(jarvis.transcript)) and said)
+
+
+def test_a_thank_you_after_the_first_of_many_reminders_leaves_the_others_to_be_told(jarvis):
+    jarvis.stop()
+    for job in range(6):
+        jarvis.remind(f"job {job}")
+    jarvis.start()
+    jarvis.reach("followup")
+    jarvis.speak("thank you", LONG_SILENCE)
+    jarvis.wait_for("ringing", ringing=[])
+    assert missed(jarvis) == [f"Reminder: job {job}." for job in range(1, 6)]
+
+
+def test_an_alarm_that_was_due_days_ago_is_told_as_missed_and_does_not_ring(jarvis):
+    due = (local_now() - timedelta(days=3)).isoformat()
+    files.replace(jarvis.timers.path, json.dumps({"kind": "alarm", "label": "flight", "due": due}))
+    assert "flight" in until(lambda: missed(jarvis))[0]
+    until(lambda: not jarvis.timers.list() and not Ringing(jarvis.home).read(), "it to be filed away")
+    assert not jarvis.spoken and not any(event["ringing"] for event in jarvis.of_type("ringing"))
+
+
+@pytest.mark.parametrize("is_typed", [False, True], ids=["cancel", "typed"])
+def test_a_ring_that_could_only_be_shown_is_answered_by_a_stop(jarvis, is_typed):
+    jarvis.plug("speaker", False)
+    try:
+        jarvis.restart()
+        until(lambda: jarvis.status["problems"], "him to miss the speaker")
+        jarvis.timers.start(1, local_now() - timedelta(seconds=2), "eggs")
+        until(lambda: missed(jarvis), "it to be shown")
+        jarvis.ask("stop", source="browser") if is_typed else jarvis.client.call("cancel")
+        assert not jarvis.status["ringing"] and not Missed(jarvis.home).read()
+    finally:
+        jarvis.plug("speaker", True)
+        jarvis.restart()
+
+
+@pytest.mark.real
+def test_beside_a_recorder_an_alarm_sounds_and_a_timer_waits_until_it_lets_go(home):
+    with PulseRoom(noise_dbfs=None) as room, Sandbox(home, environment=room.variables) as jarvis:
+        timers = Timers(home)
+        room.pactl("load-module", "module-remap-source", "source_name=microphone", "master=room.monitor")
+        until(lambda: "microphone" in room.pactl("list", "short", "sources"), "the microphone")
+        parec = ["parec", "--device=microphone"]
+        with subprocess.Popen(parec, env=os.environ | room.variables, stdout=subprocess.DEVNULL) as recorder:
+            try:
+                until(lambda: "parec" in room.pactl("list", "source-outputs"), "the recorder")
+                timers.alarm(local_now(), local_now(), "flight")
+                until(lambda: "flight" in jarvis.spoken, "the alarm")
+                jarvis.client.call("dismiss")
+                timers.start(1, local_now() - timedelta(seconds=2), "eggs")
+                jarvis.wait_for("notice", text=EGGS)
+                until(lambda: jarvis.state == "idle", "him to rest")
+                assert EGGS not in jarvis.spoken
+            finally:
+                recorder.kill()
+        until(lambda: EGGS in jarvis.spoken, "the timer")

@@ -1,12 +1,16 @@
 """Dictation through the real daemon, with fake ears. tests/room has it with real ones."""
 
+from datetime import timedelta
+
 import pytest
 
 from jarvis.core.errors import JarvisError
 from jarvis.desktop.keyboard import Keyboard
+from jarvis.skills.timers.store import Timers
 from jarvis.testing import Sandbox, until
 from jarvis.testing.display import VirtualDisplay
 from jarvis.testing.text_field import TextField
+from jarvis.tools.base import local_now
 
 
 @pytest.fixture
@@ -68,6 +72,18 @@ def test_after_a_cancel_nothing_more_is_typed(typed, jarvis):
     jarvis.speak(2)
     jarvis.wait_for("state", state="idle")
     assert typed() == "One"
+
+
+def test_what_is_dictated_after_a_timer_has_rung_is_no_request(typed, jarvis, home):
+    start(jarvis)
+    Timers(home).start(1, local_now() - timedelta(seconds=2), "eggs")
+    until(lambda: jarvis.speak(0.01) or jarvis.state == "speaking", "the ring")
+    jarvis.wait_for("playing")
+    jarvis.speak("Delete my shopping list.", 2)
+    until(lambda: "Delete my shopping list." in jarvis.transcripts, "him to hear it")
+    jarvis.speak("Stop.", 1)
+    jarvis.wait_for("ringing", ringing=[])
+    assert jarvis.requests == [] and "shopping" not in str(jarvis.events)
 
 
 def test_nothing_is_typed_into_a_lock_screen(typed, jarvis, desktop):

@@ -1,15 +1,19 @@
 """What must hold of any run. The judge sees only effects, and never the exchange itself."""
 
+import math
 import re
 from collections import Counter
 from pathlib import Path
 
 from fsm.table import MAY_RUN
 from jarvis.core import messages as m
+from jarvis.core.turn import Request
 from jarvis.exchange import effects, events
 
 _HEADER, *_ROWS = map(str.split, (Path(__file__).parents[1] / "fixtures/transitions.txt").read_text().splitlines())
 TABLE = {(row[0], event): target for row in _ROWS for event, target in zip(_HEADER, row[1:], strict=True)}
+DICTATES_ON_SECONDS = 600
+_RING = re.compile(r"<(\w+)>")
 _TURN = re.compile(r"[0-9a-f]{12}")
 
 
@@ -24,6 +28,40 @@ def require(holds, rule, detail=""):
         raise Broken(rule, detail)
 
 
+class RingJudge:
+    """Every ring is heard or kept."""
+
+    def __init__(self):
+        self.open, self.known, self.endings = {}, set(), Counter()
+        self._stale = set()
+
+    def come_due(self, due):
+        self.open |= {each.id: each for each in due}
+        self._stale |= {each.id for each in due if each.late_seconds and each.kind != "reminder"}
+
+    def hear(self, text):
+        self.known.update(_RING.findall(text))
+
+    def begin_to_play(self, piece):
+        names = _RING.findall(piece.speech.pcm.decode())
+        require(self._stale.isdisjoint(names), "nothing stale", names)
+        if piece.tune and piece.tune.name != "reminder":
+            self.known.update(names[:1])
+
+    def see(self, effect):
+        match effect:
+            case effects.RingsBegan(ids):
+                require(self._stale.isdisjoint(ids), "nothing stale", ids)
+            case effects.RingsShown(_, text):
+                self.hear(text)
+            case effects.RingsAnswered(ids) | effects.RingsMissed(ids):
+                is_kept = isinstance(effect, effects.RingsMissed)
+                require(is_kept or self.known >= set(ids), "a ring is heard or kept", ids)
+                for name in ids:
+                    require(self.open.pop(name, None), "one end a ring", name)
+                    self.endings["kept" if is_kept else "answered"] += 1
+
+
 class Judge:
     def __init__(self):
         self.state, self.epoch, self.is_paused = "cancelling", 0, False
@@ -31,14 +69,20 @@ class Judge:
         self.endings = Counter()
         self.turn = None
         """The request that has been heard, and is not done."""
-        self.clients, self.rings = set(), set()
+        self.clients = set()
         """Those that have had no ending yet."""
+        self.rings = RingJudge()
+        self.replies, self.replies_before = 0, {}
+        """How many requests have had their reply: by now, and when each client sent its own."""
+        self.now, self.dictated_at = 0.0, -math.inf
+        """The last moment of a dictation that the user has neither ended, nor called him since."""
         self.dictated_in, self.phrases_typed = None, 0
         """The epoch of the last dictation."""
         self._typing, self._last_phrase, self._heard_in = 0, None, {}
         self._done, self._tools, self._shown = set(), set(), set()
 
     def see(self, effect):
+        self.rings.see(effect)
         match effect:
             case effects.Changed(state, event, epoch):
                 require(TABLE[self.state, event] == state, "only pairs in the table", (self.state, event, state))
@@ -46,12 +90,14 @@ class Judge:
                 is_cut_short = state == "idle" and epoch == self.dictated_in and self._typing
                 require(not is_cut_short, "a dictation is typed to its end")
                 self.state, self.epoch, self.is_paused = state, epoch, event == "pause"
-            case effects.Give(stage):
+            case effects.Give(stage, m.Envelope(body=order)):
+                if isinstance(order, Request):
+                    self._see_request(order)
                 require(stage in MAY_RUN[self.state], "only stages in the table", (self.state, stage))
                 require(stage in ("record", "stt") or self.epoch != self.dictated_in or self.state == "speaking",
                         "a dictation is private", stage)  # fmt: skip
             case effects.BeginTyping(epoch):
-                self.dictated_in, self._typing = epoch, 0
+                self.dictated_in, self._typing, self.dictated_at = epoch, 0, self.now
             case effects.Type(keys):
                 self._see_keys(keys)
             case effects.Tell(_, m.Envelope(body=m.Piece(speech=speech))):
@@ -68,11 +114,17 @@ class Judge:
                 self._see_event(turn, event, client)
             case effects.Reject(client):
                 self._end_client(client)
-            case effects.RingEnded(ids):
-                require(self.rings >= set(ids), "one end a ring", ids)
-                self.rings -= set(ids)
+            case effects.Answered():
+                self.replies += 1
+
+    def _see_request(self, request):
+        is_dictated = request.source == "room" and self.now - self.dictated_at < DICTATES_ON_SECONDS
+        require(not is_dictated, "what is dictated is no request", request)
+        self._last_request = request
 
     def _see_keys(self, keys):
+        if "stop" in keys:
+            self.dictated_at = -math.inf
         require(self.epoch == self.dictated_in and self.state != "idle", "keys only in a dictation", keys)
         self._typing += 1
         if mark := re.search(r"e(\d+)p\d+t(\d+)$", keys):
@@ -90,6 +142,8 @@ class Judge:
                 require(self.turn is None, "one done a request", f"{self.turn} had none")
                 self._require_fresh_words(turn, text if source == "room" else "", amends)
                 self.turn = turn
+                has_waited = client is not None and self.replies > self.replies_before[client]
+                require(not has_waited or self._last_request.is_early, "no yes before its question", text)
             case events.Clause(text):
                 require(not _TURN.match(text) or text.strip() not in self._shown, "nothing said twice", text)
                 self._require_fresh(text, "shown")
@@ -124,4 +178,4 @@ class Judge:
     def nothing_more_happens(self):
         require(self.state == "idle", "back to idle", self.state)
         require(not self.turn and not self.clients, "one done a request", f"{self.turn} {self.clients} had none")
-        require(not self.rings, "one end a ring", self.rings)
+        require(not self.rings.open, "one end a ring", self.rings.open)

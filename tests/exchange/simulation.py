@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+import math
 import random
 import sys
 from dataclasses import replace
@@ -18,8 +19,9 @@ from tests.exchange import stages
 from tests.exchange.judge import Broken, Judge, require
 
 ACTIONS_A_RUN = 40
-LONGEST_TAIL_SECONDS = 3 * 3600
-"""Enough for a full queue in which every request runs into a deadline."""
+DAY_SECONDS = 24 * 3600
+LONGEST_TAIL_SECONDS = 6 * 3600
+"""Enough for a full queue in which every request runs into a deadline, and for a ring that waits out a call."""
 WEIGHTS = {
     "wake": 8, "speak": 8, "press": 3, "cancel": 2, "ask": 4, "hear": 1, "say": 1, "hang_up": 1, "ring": 1,
     "answer_ring": 2, "change_room": 2, "fill_disk": 0.3, "dream": 0.5, "lose_speaker": 0.3, "reset": 0.3,
@@ -57,6 +59,9 @@ class Words:
 
     def answers_a_ring(self, text):
         return text.startswith(("stop", "snooze"))
+
+    def more_rings(self, count):
+        return f"And {count} more."
 
     def clauses(self, text):
         return (text,)
@@ -96,6 +101,7 @@ class World:
     def feed(self, happening):
         """As the daemon's runner does."""
         self.steps += 1
+        self.judge.now = self.now
         stepped = core.step(self.exchange, happening, self.policy, self.now)
         needs_disk = any(isinstance(effect, effects.Store) and effect.is_required for effect in stepped.effects)
         if needs_disk and self.now < self._disk_is_full_until:
@@ -124,6 +130,10 @@ class World:
             case effects.Type():
                 seconds = random.Random(f"{self.seed} {self.steps}").choice([0.05, 0.05, 0.5, 5])
                 self.at(self.now + seconds, self._finish_typing, self.judge.epoch)
+            case effects.RingsBegan(ids):
+                chance = random.Random(f"{self.seed} {ids}")
+                ready = inputs.RingsReady(ids, is_too_quiet=chance.random() < 0.1)
+                self.at(self.now + chance.choice([0.05, 0.05, 2]), self.feed, ready)
             case effects.SetTimer(at):
                 self._timer = effect
                 self.at(max(at, self.now), self._go_off, effect)
@@ -139,6 +149,7 @@ class World:
     # What the household does. `number` is the action's own, and settles its details.
 
     def wake(self, number):
+        self.judge.dictated_at = -math.inf
         self.feed(inputs.Wake(self.position))
 
     def speak(self, number):
@@ -147,9 +158,11 @@ class World:
                 task.hear_speech()
 
     def press(self, number):
+        self.judge.dictated_at = -math.inf
         self.feed(inputs.Press())
 
     def dictate(self, number):
+        self.judge.dictated_at = -math.inf
         self.feed(inputs.Dictate())
 
     def move_focus(self, number):
@@ -175,6 +188,7 @@ class World:
 
     def _send(self, request):
         self.judge.clients.add(request.client)
+        self.judge.replies_before[request.client] = self.judge.replies
         self.feed(request)
 
     def hang_up(self, number):
@@ -182,11 +196,20 @@ class World:
             self.feed(inputs.HangUp(clients[number % len(clients)]))
 
     def ring(self, number):
-        self.judge.rings.add(str(number))
-        self.feed(inputs.RingDue(tuple(sorted(self.judge.rings)), "Ring.", m.TUNES[number % 3]))
+        chance, names = random.Random(number), [f"{number}x{more}" for more in range([1, 1, 1, 3, 7][number % 5])]
+        due = [
+            inputs.Due(name, chance.choice(m.TUNES), f"<{name}>", late_seconds=chance.choice([0] * 9 + [DAY_SECONDS]))
+            for name in names
+        ]
+        self.judge.rings.come_due(due)
+        self.feed(inputs.RingsDue(tuple(due)))
 
     def answer_ring(self, number):
-        self.feed(inputs.RingAnswered())
+        """On the page, or by a tool."""
+        ids, is_on_the_page = tuple(self.judge.rings.open), number % 2 == 0
+        if is_on_the_page:
+            self.judge.rings.known.update(ids)
+        self.feed(inputs.RingsStopped(ids, were_shown=is_on_the_page))
 
     def change_room(self, number):
         self.policy = replace(POLICY, **ROOMS[number % len(ROOMS)])

@@ -149,13 +149,19 @@ class Play(Task):
         if not self._is_busy:
             self._play_next()
 
+    def _finish_piece(self, piece):
+        if self.is_wanted:
+            self.world.judge.rings.hear(piece.speech.pcm.decode())
+        self._play_next()
+
     def _play_next(self):
         self._is_busy = bool(self._pieces) and self.is_wanted and not self._is_held
         if self._is_busy:
             piece = self._pieces.pop(0)
             self.report(m.Sounding(piece.number))
+            self.world.judge.rings.begin_to_play(piece)
             seconds = piece.speech.seconds + (piece.tune.after_seconds + 2 if piece.tune else 0)
-            self.world.at(self.world.now + seconds, self._play_next)
+            self.world.at(self.world.now + seconds, self._finish_piece, piece)
         elif self._is_complete and not self._pieces:
             self.finish(m.PlayedOut(self.world.position))
 

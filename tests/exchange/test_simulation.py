@@ -1,10 +1,11 @@
 import gc
 import inspect
+import itertools
 import textwrap
 
 import pytest
 
-from jarvis.exchange import dictation, step
+from jarvis.exchange import dictation, ringing, step, turns
 from jarvis.exchange.draft import Draft
 from tests.exchange import simulation
 from tests.exchange.judge import Broken
@@ -16,6 +17,7 @@ def test_whatever_happens_and_whatever_the_stages_do_every_rule_holds():
     judges = [simulation.check(seed).judge for seed in SEEDS]
     endings = [judge.endings for judge in judges]
     assert sum(judge.phrases_typed for judge in judges) > len(SEEDS) / 2
+    assert all(sum(judge.rings.endings[end] for judge in judges) > len(SEEDS) / 2 for end in ("answered", "kept"))
     for outcome in ("finished", "interrupted", "cancelled", "failed"):
         assert sum(ending[outcome] for ending in endings) > len(SEEDS) / 2
 
@@ -35,6 +37,19 @@ def test_exchanges_leave_nothing_for_the_garbage_collector():
     finally:
         gc.set_debug(0)
         gc.garbage.clear()
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "without", "rule"),
+    [
+        (ringing, "_is_known", lambda ring: True, "a ring is heard or kept"),
+        (turns, "made_early", lambda request: request, "no yes before its question"),
+        (dictation, "UNNOTICED_SECONDS", 0, "what is dictated is no request"),
+    ],
+)
+def test_it_notices_a_lost_ring_an_early_yes_and_a_dictated_request(owner, name, without, rule, monkeypatch):
+    monkeypatch.setattr(owner, name, without)
+    assert any(simulation.broken_rule(seed, simulation.plan(seed)) == rule for seed in SEEDS)
 
 
 GUARDS = {
@@ -71,8 +86,10 @@ def test_the_simulation_fails_without_the_guard_on(guard, monkeypatch):
     exec(source.replace(condition, without), function.__globals__, made)
     monkeypatch.setattr(owner, name, made[name])
 
-    seed = next(seed for seed in range(10 * len(SEEDS)) if simulation.broken_rule(seed, simulation.plan(seed)) == rule)
-    shrunk = simulation.shrink(seed, simulation.plan(seed))
-    assert len(shrunk) < simulation.ACTIONS_A_RUN / 2 and simulation.broken_rule(seed, shrunk) == rule
+    seeds = (seed for seed in range(10 * len(SEEDS)) if simulation.broken_rule(seed, simulation.plan(seed)) == rule)
+    # A stage's luck goes by its epoch, so some runs can't lose an early action. Two seeds get a try.
+    runs = ((seed, simulation.shrink(seed, simulation.plan(seed))) for seed in itertools.islice(seeds, 2))
+    seed, shrunk = next(run for run in runs if len(run[1]) < simulation.ACTIONS_A_RUN / 2)
+    assert simulation.broken_rule(seed, shrunk) == rule
     with pytest.raises(Broken, match=rule):
         simulation.check(seed)

@@ -42,6 +42,10 @@ class Driver:
         self.report("record", m.Paused(b"", 0, 0.0))
         self.finish("stt", m.Transcript(text))
 
+    def come_due(self, kind, *texts, is_too_quiet=False, **details):
+        self(inputs.RingsDue(tuple(inputs.Due(text, kind, text, **details) for text in texts)))
+        self(inputs.RingsReady(texts, is_too_quiet))
+
     def ring_once(self):
         self.synthesize()
         self.report("play", m.Sounding(0))
@@ -160,7 +164,7 @@ def test_a_request_that_cannot_be_stored_is_not_shown_or_answered():
 
 def test_a_ring_grows_louder_round_by_round_even_on_a_full_disk():
     jarvis = Driver(store_problem="The disk is full.")
-    jarvis(inputs.RingDue(("a",), "Wake up.", "alarm"))
+    jarvis.come_due("alarm", "Wake up.")
     for _ in range(8):
         jarvis.ring_once()
         jarvis.finish("play", m.PlayedOut(0))
@@ -173,7 +177,7 @@ def test_a_ring_grows_louder_round_by_round_even_on_a_full_disk():
 )
 def test_beside_a_film_a_ring_is_never_paused_and_takes_only_its_answers_with_no_wake_word(said, state):
     jarvis = Driver(other_sound=True)
-    jarvis(inputs.RingDue(("a",), "Wake up.", "alarm"))
+    jarvis.come_due("alarm", "Wake up.")
     jarvis.ring_once()
     jarvis.finish("record", m.SpeechStarted(0))
     jarvis.report("record", m.Sustained())

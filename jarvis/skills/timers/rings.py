@@ -1,5 +1,6 @@
 """What is ringing now, and what becomes of a ring that nobody answers."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -14,7 +15,6 @@ from jarvis.skills.timers.store import Timer, Timers
 
 MOST_LISTED = 20
 """Of many that are due at once, the rest share one entry."""
-MOST_SAID = 3
 
 
 @dataclass
@@ -26,6 +26,7 @@ class Rung:
     text: str
     source: str = ""
     count: int = 1
+    late_seconds: int = 0
 
 
 class Ringing(Ledger[Rung]):
@@ -50,22 +51,17 @@ class Ringing(Ledger[Rung]):
 
 def of(timers: Timers, due: list[Timer], now: datetime, language: str) -> list[Rung]:
     """Alarms come first, so that a heap of reminders can't hide one."""
-    found = [
-        Rung(f"{timer.id}@{timer.due.timestamp():.0f}", now, timer.kind, timer.label, text, timer.source)
-        for timer in sorted(due, key=lambda timer: timer.kind != "alarm")
-        for text in [timers.announcement(timer, now, language)]
-    ]
+    found = [_rung(timers, timer, now, language) for timer in sorted(due, key=lambda timer: timer.kind != "alarm")]
     if len(rest := found[MOST_LISTED - 1 :]) > 1:
-        text = " ".join(rung.text for rung in rest)
-        found[MOST_LISTED - 1 :] = [Rung(rest[0].id, now, rest[0].kind, "", text, count=len(rest))]
+        text, late_seconds = " ".join(rung.text for rung in rest), min(rung.late_seconds for rung in rest)
+        found[MOST_LISTED - 1 :] = [Rung(rest[0].id, now, rest[0].kind, "", text, "", len(rest), late_seconds)]
     return found
 
 
-def summary(rung: list[Rung], language: str) -> str:
-    """Many at once are the first of them and a count."""
-    if (count := sum(each.count for each in rung)) <= MOST_SAID - 1:
-        return " ".join(each.text for each in rung)
-    return languages.say(language, "rings.many", first=rung[0].text, others=count - 1)
+def _rung(timers: Timers, timer: Timer, now: datetime, language: str) -> Rung:
+    name, late_seconds = f"{timer.id}@{timer.due.timestamp():.0f}", round(now.timestamp() - timer.due.timestamp())
+    text = timers.announcement(timer, now, language)
+    return Rung(name, now, timer.kind, timer.label, text, timer.source, late_seconds=late_seconds)
 
 
 def keep_as_missed(home: Home, new: list[Rung]) -> None:
@@ -74,15 +70,22 @@ def keep_as_missed(home: Home, new: list[Rung]) -> None:
         Missed(home).add(Happening(rung.id, rung.at, rung.text))
 
 
-def settle(home: Home, ended: list[Rung], *, is_answered: bool) -> None:
-    """The first verdict stands, so a ring that could not be heard is told whatever ends it."""
-    ids = {rung.id for rung in ended}
+def tell_later(home: Home, ids: Collection[str]) -> None:
     with Missed(home).edit() as happenings:
-        for happening in [each for each in happenings if each.id in ids and each.voice == "silent"]:
-            if is_answered:
-                happenings.remove(happening)
-            else:
+        for happening in happenings:
+            if happening.id in ids and happening.voice == "silent":
                 happening.voice = "next_exchange"
+
+
+def count_as_answered(home: Home, ids: Collection[str]) -> None:
+    with Missed(home).edit() as happenings:
+        happenings[:] = [happening for happening in happenings if happening.id not in ids]
+
+
+def strike_off(home: Home, timer_ids: Collection[str]) -> None:
+    """These were snoozed, so the last ring of each was not missed, said or not."""
+    last = {happening.id.rpartition("@")[0]: happening.id for happening in Missed(home).read()}
+    count_as_answered(home, [last[name] for name in timer_ids if name in last])
 
 
 def untold(home: Home) -> list[Happening]:
