@@ -71,7 +71,7 @@ class Declaration:
     from_browser: bool
     from_other_rooms: bool
     offered_if: Callable[[Settings], object]
-    for_model: bool
+    for_model: bool | Callable[[Context], bool]
     from_stranger: bool | None
     needs_trust: bool | Callable[[Context, Arguments], str]
     only_looks: bool | Callable[[Context, Arguments], bool]
@@ -99,7 +99,7 @@ def declare(
     from_browser: bool = True,
     from_other_rooms: bool = False,
     offered_if: Callable[[Settings], object] = lambda _: True,
-    for_model: bool = True,
+    for_model: bool | Callable[[Context], bool] = True,
     from_stranger: bool | None = None,
     needs_trust: bool | Callable[[Context, Arguments], str] = False,
     only_looks: bool | Callable[[Context, Arguments], bool] = False,
@@ -110,7 +110,8 @@ def declare(
     `undoable` promises that it reports each change to `undo.undoable`. `background` names the kinds of background work
     that have it. At a locked screen, what acts or sends is for nobody and the rest is for the owner, unless
     `when_locked` says otherwise. `from_other_rooms` offers it to voice satellites, which can't prove who they are.
-    `offered_if` hides it until its service is set up. One that is not `for_model` serves reflexes alone.
+    `offered_if` hides it until its service is set up. One that is not `for_model` serves reflexes alone, and
+    as a function that may depend on what the owner has.
 
     A result `from_stranger` may hold words that the user did not write, which is assumed of the owner's tools and MCP.
     While the model sees one, its call of a tool that `needs_trust` (it deletes, replaces or remembers) waits for a yes.

@@ -36,7 +36,7 @@ class Toolbox:
     def tools(self) -> list[Tool]:
         """The same whether or not the screen is locked, since the list is part of the cached prompt."""
         every = self._built_in | self._from_files | self._from_servers
-        permitted = {name: tool for name, tool in every.items() if tool.declaration.for_model and self._may_call(tool)}
+        permitted = {name: tool for name, tool in every.items() if self._may_call(tool) and self._is_for_model(tool)}
         return [*(permitted | self._extra).values()]
 
     def call(self, call: ToolCall) -> ToolResult:
@@ -107,6 +107,10 @@ class Toolbox:
         if tool or caller not in permissions.PEOPLE:
             raise Refused(f"{name[:200]} is not allowed in this kind of work ({caller}).")
         raise ToolError(f"There is no tool called {name[:200]}: use one of those listed.")
+
+    def _is_for_model(self, tool: Tool) -> bool:
+        for_model = tool.declaration.for_model
+        return for_model(self._context) if callable(for_model) else for_model
 
     def _may_call(self, tool: Tool) -> bool:
         caller = self._context.caller
