@@ -68,5 +68,10 @@ class Home(NamedTuple):
         return self.state / "muted"
 
     @property
+    def quiet_file(self) -> Path:
+        """Until when he has been asked to say nothing unasked."""
+        return self.state / "quiet.json"
+
+    @property
     def log_file(self) -> Path:
         return self.state / "jarvis.log"

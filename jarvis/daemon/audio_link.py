@@ -1,7 +1,11 @@
 """The daemon's side of the audio process: keeping it alive, and telling it which streams to open."""
 
 import asyncio
+import json
 import logging
+import time
+from contextlib import suppress
+from pathlib import Path
 
 from jarvis.core import files
 from jarvis.core.messages import Broken, Cue, InputEnded, Ready, SpeakerLost, Vitals, Want, Woke
@@ -18,6 +22,13 @@ RETRY_BROKEN_TICKS = 10
 SPEAKER_LINGER_SECONDS = 15
 
 
+def _end_of(mute_file: Path) -> float | None:
+    """A file that can't be read keeps the microphone closed."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return float(json.loads(mute_file.read_bytes())["until"])
+    return None
+
+
 class AudioLink:
     def __init__(
         self, fork_server: ForkServer, live: LiveSettings, inbox: Inbox, *, has_ears: bool, has_voice: bool
@@ -31,6 +42,7 @@ class AudioLink:
         self._state, self._busy_until = "stopped", 0.0
         self.has_ears, self._has_voice = has_ears, has_voice
         self.muted = self._mute_file.exists()
+        self._unmute_at = _end_of(self._mute_file)
         self.vitals: Vitals | None = None
         self.broken: str | None = None
         self.a_job_plays = False
@@ -51,11 +63,11 @@ class AudioLink:
     def hears(self) -> bool:
         return bool(self.vitals and self.vitals.listening and not self.muted)
 
-    def mute(self, on: bool) -> None:
-        self.muted = on
+    def mute(self, on: bool, seconds: float | None = None) -> None:
+        self.muted, self._unmute_at = on, time.time() + seconds if on and seconds else None
         self.send_wants()
         if on:
-            files.replace(self._mute_file, "")
+            files.replace(self._mute_file, json.dumps({"until": self._unmute_at}) if seconds else "")
         else:
             self._mute_file.unlink(missing_ok=True)
 
@@ -84,6 +96,9 @@ class AudioLink:
             self._child.send(want)
 
     def tend(self) -> None:
+        if self._unmute_at and self._unmute_at <= time.time():
+            self.mute(False)
+            self._inbox.put(PolicyChanged())
         self._ticks_left -= 1
         group = self._child and self._child.group
         if self._ticks_left < 0 or (group and group.is_frozen()):

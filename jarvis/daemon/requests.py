@@ -65,6 +65,7 @@ class CancelRequest(BaseModel):
 class MuteRequest(BaseModel):
     op: Literal["mute"]
     on: bool
+    seconds: float | None = Field(None, gt=0, le=7 * 86_400)
 
 
 class PublishRequest(BaseModel):

@@ -56,8 +56,8 @@ class Topic(BaseModel):
     """It did what can neither be undone nor done again."""
 
     def as_known(self) -> dict[str, Any]:
-        """For an action, which may want to take the last request back."""
-        return self.things | {"changed_in": self.changed_in}
+        """For an action, which may want to take the last request back or do it again."""
+        return self.things | {"changed_in": self.changed_in, "last_action": self.intents and self.intents[-1].action}
 
 
 class Dialogue(BaseModel):

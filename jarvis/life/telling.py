@@ -4,6 +4,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 from jarvis import languages
+from jarvis.core import files
 from jarvis.core.errors import NotRunning
 from jarvis.life.locks import alone
 from jarvis.life.world import World
@@ -45,7 +46,8 @@ def tell_when_free(world: World) -> None:
 
 
 def _is_hushed(world: World) -> bool:
-    return world.settings.life.is_quiet(world.now().time()) or world.do_not_disturb()
+    now, until = world.now(), files.read_json(world.home.quiet_file).get("until", 0)
+    return now.timestamp() < until or world.settings.life.is_quiet(now.time()) or world.do_not_disturb()
 
 
 def _show(world: World, happenings: list[Happening]) -> None:

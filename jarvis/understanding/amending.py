@@ -22,8 +22,12 @@ def by_kind(recognizer: Recognizer, intent: Intent, fragment: str) -> Match | No
 
 def by_words(recognizer: Recognizer, intent: Intent, fragment: str, *, adds: bool) -> Match | None:
     """With any words that could be a name. A follow-up `adds`, so it stands for all the items and not for the last."""
-    if not could_be_a_name(recognizer, fragment, intent.action) or not (old := intent.slots.get("text")):
+    if not could_be_a_name(recognizer, fragment, intent.action):
         return None
+    if not (old := intent.slots.get("text")):
+        kind = recognizer.grammar.scopes[intent.action].slots["label"]
+        is_a_label = "label" in intent.slots and not adds and kind.value(fragment, recognizer.known)
+        return recognizer.planned(_with(intent, label=fragment)) if is_a_label else None
     before, new = recognizer.heard(old), recognizer.heard(fragment)
     if recognizer.grammar.actions[intent.action].free_text != "items":
         # Only a repeated word shows where a sentence starts again: "call Sam, no, call Tom".

@@ -2,7 +2,7 @@
 
 from jarvis.skills.talk import tools
 from jarvis.tools import undo as history
-from jarvis.understanding.actions import Call, Known, Plan, Say, action, call
+from jarvis.understanding.actions import Call, ForTheModel, Known, Plan, Say, action, call
 
 
 @action(needs_the_log=True)
@@ -40,6 +40,12 @@ def offer_help(known: Known) -> Plan:
 @action
 def greet(known: Known, greeting: str) -> Plan:
     return Say(known.say(f"talk.{greeting}"))
+
+
+@action
+def small_talk(known: Known, greeting: str) -> Plan:
+    """A model answers these as his soul says."""
+    return ForTheModel(known.say(f"talk.{greeting}"))
 
 
 @action(ends_the_talk=True)

@@ -1,0 +1,1 @@
+"""A coin, dice, a random number and spelling."""
