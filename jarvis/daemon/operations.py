@@ -94,9 +94,9 @@ async def perform(daemon: Served, given: dict[str, Any], connection: Connection)
             return None
         case requests.CancelRequest():
             await _cancel(daemon, request)
-        case requests.MuteRequest(on=on):
+        case requests.MuteRequest(on=on, seconds=seconds):
             try:
-                services.audio.mute(on)
+                services.audio.mute(on, seconds)
             finally:
                 runner.send(inputs.PolicyChanged())
         case requests.PublishRequest(type=kind, text=text):
