@@ -47,11 +47,11 @@ def test_whole_calls_with_one_index_or_none_are_kept_apart(talk, index):
 def test_a_server_that_talks_nonsense_is_an_outage(talk, line):
     with Verbatim(line) as server:
         talk.configure(local_url=server.url)
-        assert talk("Hello there") == phrase("local_down")
+        assert talk("Say something nice") == phrase("local_down")
 
 
 def test_a_context_that_is_too_small_is_named_as_the_cause(talk):
     error = {"error": {"code": 400, "message": "the request exceeds the available context size"}}
     with Verbatim(f"data: {json.dumps(error)}") as server:
         talk.configure(local_url=server.url)
-        assert talk("Hello there") == phrase("too_long")
+        assert talk("Say something nice") == phrase("too_long")

@@ -87,11 +87,11 @@ def test_thinking_goes_back_within_a_turn_and_is_dropped_after_it(talk, cloud):
 
 def test_a_model_that_must_think_is_allowed_to(talk, cloud):
     cloud.add(Refuse(400, '"thinking.type.disabled" is not supported for this model.'))
-    assert talk("Hello there") == "Very good." and "thinking" not in cloud.requests[1]
+    assert talk("Say something nice") == "Very good." and "thinking" not in cloud.requests[1]
 
 
 def test_web_search_is_a_setting_and_a_paused_search_is_resumed(talk, cloud):
-    talk("Hello there")
+    talk("Say something nice")
     talk.configure(web_search=True)
     cloud.add(Reply("Searching.", Search("tides"), stop_reason="pause_turn"), "High tide is at noon.")
     assert talk("When is high tide?") == "Searching. High tide is at noon."

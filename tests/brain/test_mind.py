@@ -47,17 +47,17 @@ def test_a_reflex_costs_no_request_and_the_model_learns_of_it(talk, cloud):
 def test_a_wrong_key_gets_one_sentence_and_is_written_nowhere(talk, cloud, home, monkeypatch, caplog):
     caplog.set_level("INFO")
     monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-ant-wrong-secret")
-    assert talk("Hello there") == "My API key was refused: run `jarvis key` to give me a valid one."
+    assert talk("Say something nice") == "My API key was refused: run `jarvis key` to give me a valid one."
     written = "".join(path.read_text() for path in home.state.parent.rglob("*") if path.is_file())
     assert "wrong-secret" not in written + caplog.text
     assert report(home)["health"] == "key refused"
     keys.save(home, keys.ANTHROPIC, cloud.key)
-    assert talk("Hello there") == "Very good."
+    assert talk("Say something nice") == "Very good."
 
 
 def test_a_broken_setting_is_spoken_as_one_sentence(talk, home):
     files.replace(home.settings_file, "[brain]\nmode = 'clod'\n")
-    assert "brain.mode" in talk("Hello there")
+    assert "brain.mode" in talk("Say something nice")
 
 
 def test_the_conversation_uses_the_newest_haiku_without_thinking(talk, cloud):
@@ -65,12 +65,12 @@ def test_the_conversation_uses_the_newest_haiku_without_thinking(talk, cloud):
 
     named = [name for name in get_args(get_args(Model)[0]) if "haiku" in name]
     assert max(named, key=lambda name: [int(n) for n in re.findall(r"\d+", name)[:2]]) == CONVERSATION_MODEL
-    talk("Hello there")
+    talk("Say something nice")
     assert (cloud.requests[0]["model"], cloud.requests[0]["thinking"]) == (CONVERSATION_MODEL, {"type": "disabled"})
 
 
 def test_the_cached_prompt_changes_only_when_the_owner_edits_it(talk, cloud, home):
-    talk("Hello there")
+    talk("Say something nice")
     before = report(home)["prompt_hash"]
     talk.later = timedelta(hours=3)
     files.replace(home.memory / "LEARNED.md", "- The printer is called Gutenberg.\n")
@@ -85,7 +85,7 @@ def test_the_cached_prompt_changes_only_when_the_owner_edits_it(talk, cloud, hom
 
 
 def test_the_clock_is_sent_with_each_turn_and_never_stored(talk, cloud):
-    talk("Hello there")
+    talk("Say something nice")
     talk("Hello again")
     assert sent(cloud).count("[Now: ") == 1 and f"{talk.now():%A %Y-%m-%d}" in sent(cloud)
     assert "Now:" not in talk.log.path(talk.conversation).read_text()
@@ -163,7 +163,7 @@ def test_after_an_interruption_the_history_holds_what_was_heard_and_go_on_says_t
 
 
 def test_a_turn_killed_while_its_tool_ran_leaves_a_valid_history(talk, cloud):
-    talk("Hello there")
+    talk("Say something nice")
     talk.log.add_tool_call(talk.conversation, talk.turn, ToolCall("toolu_1", "run_command", {"argv": ["sleep", "9"]}))
     talk.cut(0)
     assert talk("Are you there?") == "Very good." and window.NO_RESULT in sent(cloud)
@@ -181,7 +181,7 @@ def test_interrupted_after_a_tool_has_acted_the_model_is_told_and_it_runs_once(t
 
 @pytest.mark.parametrize("text", ["I must buy stamps", "Add stamps to my list", "No, that's wrong"])
 def test_a_dropped_guess_changes_nothing(talk, cloud, home, text):
-    talk("Hello there")
+    talk("Say something nice")
     cloud.add(Use("add_todo", {"task": "Buy stamps"}))
     talk.on_commit = supersede
     with pytest.raises(Superseded):
@@ -192,7 +192,7 @@ def test_a_dropped_guess_changes_nothing(talk, cloud, home, text):
 def test_a_dropped_guess_still_counts_against_the_budget(talk, cloud, home):
     talk.on_say = supersede
     with pytest.raises(Superseded):
-        talk("Hello there")
+        talk("Say something nice")
     assert report(home)["tokens_today"] > len(json.dumps(cloud.requests[0])) // 5
 
 
@@ -223,6 +223,6 @@ def test_warming_opens_the_connection_that_the_turns_then_use(talk, cloud, home)
         if "_warm" in thread.name:
             thread.join()
     assert len(cloud.connections) == wire.WARM_CONNECTIONS and not cloud.requests
-    talk("Hello there")
+    talk("Say something nice")
     talk("Hello again")
     assert len(cloud.connections) == wire.WARM_CONNECTIONS

@@ -41,7 +41,7 @@ def test_sonnet_5_5_is_told_not_to_think_in_its_own_word(talk, cloud):
 def test_a_later_model_that_wants_that_word_is_asked_wrongly_only_once(talk, cloud):
     cloud.add(Refuse(400, 'To turn thinking off on this model, send "thinking": {"type": "between_tools"} instead.'))
     cloud.check = lambda body: None
-    assert talk("Hello there") == talk("Hello again") == "Very good."
+    assert talk("Say something nice") == talk("Hello again") == "Very good."
     assert [body["thinking"]["type"] for body in cloud.requests] == ["disabled", "between_tools", "between_tools"]
 
 
@@ -49,12 +49,12 @@ def test_a_short_rate_limit_is_waited_out(talk, cloud):
     times = []
     limit = Refuse(429, "Slow down.", {"retry-after": "0.3"})
     cloud.add(*(lambda _, step=step: times.append(time.monotonic()) or step for step in (limit, "Hello to you.")))
-    assert talk("Hello there") == "Hello to you." and times[1] - times[0] >= 0.3
+    assert talk("Say something nice") == "Hello to you." and times[1] - times[0] >= 0.3
 
 
 def test_a_long_rate_limit_is_named_with_its_time_and_not_hammered(talk, cloud):
     cloud.default = Refuse(429, "Slow down.", {"retry-after": "40"})
-    assert "rate limit: ask me again in 40 seconds" in talk("Hello there") and len(cloud.requests) == 1
+    assert "rate limit: ask me again in 40 seconds" in talk("Say something nice") and len(cloud.requests) == 1
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_a_long_rate_limit_is_named_with_its_time_and_not_hammered(talk, cloud):
 )
 def test_at_a_limit_the_local_brain_takes_over_and_he_says_why(talk, cloud, local, refusal, cause):
     cloud.default = refusal
-    reply = talk("Hello there")
+    reply = talk("Say something nice")
     assert cause in reply and reply.endswith("The local brain answers.") and len(cloud.requests) == 1
 
 
@@ -83,14 +83,14 @@ def test_an_empty_or_capped_account_is_named_and_not_asked_again(talk, home, kin
     keys.save(home, keys.ANTHROPIC, "key")
     with kind(default=refusal) as server:
         talk.configure(url=server.url) if kind is MessagesServer else use(talk, server)
-        assert cause in talk("Hello there")
+        assert cause in talk("Say something nice")
     assert len(server.requests) - len(server.rejections) == 1
 
 
 def test_geminis_400_for_a_wrong_key_is_a_wrong_key(talk):
     with GeminiServer(key="right") as server:
         use(talk, server)
-        assert "refused my key" in talk("Hello there")
+        assert "refused my key" in talk("Say something nice")
 
 
 def test_gemini_takes_a_tool_call_that_it_did_not_sign(talk):
@@ -102,7 +102,7 @@ def test_gemini_takes_a_tool_call_that_it_did_not_sign(talk):
 @pytest.mark.parametrize("message", ['Send {"a": 1} instead.', '[{"loc": ["body"]}]', "<html>Bad</html>"])
 def test_an_errors_json_is_never_spoken(talk, cloud, message):
     cloud.add(Refuse(400, message))
-    assert "refused my request (status 400)" in talk("Hello there")
+    assert "refused my request (status 400)" in talk("Say something nice")
 
 
 @pytest.mark.parametrize(
@@ -147,7 +147,7 @@ def test_claudes_signed_reasoning_goes_back_whole_through_openrouter(talk):
 @pytest.mark.parametrize(
     ("pieces", "spoken"),
     [
-        (["<th", "ink>\nA secret. ", "Another.</thi", "nk>", "\n\nHello there."], "Hello there."),
+        (["<th", "ink>\nA secret. ", "Another.</thi", "nk>", "\n\nSay something nice."], "Say something nice."),
         (["Well. <", "thinking>A secret.<", "/thinking>Hello."], "Well. Hello."),
         (["<think>A secret that never ends."], "The model gave me no answer: please ask again."),
         (["It writes a <think> tag, and 2 <", " 3."], "It writes a <think> tag, and 2 < 3."),
@@ -155,7 +155,7 @@ def test_claudes_signed_reasoning_goes_back_whole_through_openrouter(talk):
 )
 def test_reasoning_in_think_tags_is_neither_spoken_nor_stored(talk, local, pieces, spoken):
     local.add(Reply(*pieces))
-    assert talk("Hello there") == spoken
+    assert talk("Say something nice") == spoken
     assert "secret" not in talk.log.path(talk.conversation).read_text()
 
 

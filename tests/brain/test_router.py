@@ -28,7 +28,7 @@ def work(home):
 @pytest.mark.parametrize("failure", [Refuse(529), Refuse(429), *(Reply("Hel", fault) for fault in Fault)])
 def test_a_hiccup_before_any_word_is_retried_unnoticed(talk, cloud, failure):
     cloud.add(failure, "Hello to you.")
-    assert talk("Hello there") == "Hello to you." and talk.answer.offline is False
+    assert talk("Say something nice") == "Hello to you." and talk.answer.offline is False
 
 
 @pytest.mark.parametrize("fault", Fault)
@@ -40,7 +40,7 @@ def test_a_stream_that_breaks_halfway_gets_one_sentence_and_nothing_twice(talk, 
 def test_a_stream_that_only_pings_is_given_up(talk, cloud):
     talk.configure(patience_seconds=0.15)
     cloud.default = Reply(Gate())
-    assert talk("Hello there") == phrase("cloud_down") and talk.answer.offline
+    assert talk("Say something nice") == phrase("cloud_down") and talk.answer.offline
 
 
 def test_by_default_a_gap_of_four_seconds_is_borne_and_a_dead_stream_reported_within_fifteen():
@@ -56,7 +56,7 @@ def test_a_reply_that_mentions_a_rate_limit_is_no_outage(talk, cloud, local, hom
 
 def test_an_outage_is_answered_locally_announced_once_and_the_cloud_tried_later(talk, cloud, local, home):
     cloud.default = Refuse(529)
-    assert talk("Hello there") == f"{ANNOUNCEMENT} The local brain answers."
+    assert talk("Say something nice") == f"{ANNOUNCEMENT} The local brain answers."
     assert talk.answer.offline and report(home)["health"] == "offline"
     asked = len(cloud.requests)
     assert talk("Hello again") == "The local brain answers." and len(cloud.requests) == asked
@@ -75,9 +75,9 @@ def test_an_announcement_in_a_dropped_guess_is_made_again(talk, cloud, local):
 
     cloud.default, talk.on_commit = Refuse(529), supersede
     with pytest.raises(Superseded):
-        talk("Hello")
+        talk("Say something")
     talk.on_commit = lambda: None
-    assert talk("Hello there").startswith(ANNOUNCEMENT)
+    assert talk("Say something nice").startswith(ANNOUNCEMENT)
 
 
 def test_the_local_brain_takes_over_in_mid_reply_and_repeats_nothing(talk, cloud, local, home):
@@ -100,15 +100,15 @@ def test_with_the_server_gone_he_says_so(talk, monkeypatch):
     with MessagesServer() as gone:
         monkeypatch.setenv("ANTHROPIC_API_KEY", "key")
         monkeypatch.setenv("ANTHROPIC_BASE_URL", gone.url)
-    assert talk("Hello there") == phrase("cloud_down")
+    assert talk("Say something nice") == phrase("cloud_down")
     talk.configure(mode="local", local_url=gone.url)
-    assert talk("Hello there") == phrase("local_down")
+    assert talk("Say something nice") == phrase("local_down")
 
 
 def test_in_cloud_mode_the_local_brain_is_never_asked(talk, cloud, local):
     talk.configure(mode="cloud")
     cloud.default = Refuse(529)
-    assert talk("Hello there") == phrase("cloud_down") and not local.connections
+    assert talk("Say something nice") == phrase("cloud_down") and not local.connections
 
 
 def test_in_local_mode_nothing_leaves_the_machine(talk, cloud, local, home, monkeypatch):
@@ -140,14 +140,14 @@ def test_settings_that_cannot_work_are_refused(lines, complaint):
 def test_an_openai_compatible_service_can_be_the_cloud_brain(talk, home):
     with OpenAIServer(key="right") as server:
         talk.configure(provider="openai", url=server.url, model="gem")
-        assert "OPENAI_API_KEY" in talk("Hello there")
+        assert "OPENAI_API_KEY" in talk("Say something nice")
         keys.save(home, keys.OPENAI, "right")
-        assert talk("Hello there") == work(home) == "Very good."
+        assert talk("Say something nice") == work(home) == "Very good."
     assert [request["model"] for request in server.requests] == ["gem", "gem"]
 
 
 def test_one_budget_caps_every_request_and_background_work_gets_a_share(talk, cloud, home):
-    talk("Hello there")
+    talk("Say something nice")
     one_turn = report(home)["tokens_today"]
     assert one_turn == len(json.dumps(cloud.requests[0])) // 4 + 2
     talk.configure(daily_tokens=int(one_turn * 2.5), background_share=0.01)
@@ -162,7 +162,7 @@ def test_one_budget_caps_every_request_and_background_work_gets_a_share(talk, cl
 
 def test_an_outage_costs_no_tokens(talk, cloud, home):
     cloud.default = Refuse(529)
-    talk("Hello there")
+    talk("Say something nice")
     assert report(home)["tokens_today"] == 0
 
 
@@ -183,7 +183,7 @@ def test_a_key_is_checked_with_a_live_request(cloud, home):
 
 def test_a_refusal_that_quotes_the_key_is_not_repeated(talk, cloud):
     cloud.add(Refuse(403, f"{cloud.key} may not"))
-    assert "(… may not)" in talk("Hello there")
+    assert "(… may not)" in talk("Say something nice")
 
 
 def test_status_loads_no_sdk(cloud):

@@ -44,7 +44,7 @@ def test_a_tool_is_called_and_answered_from_within_4096_tokens(talk, kind, more_
 
 
 def test_ollama_is_told_not_to_think_to_stay_loaded_and_never_to_cut(talk, ollama):
-    assert talk("Hello there") == "Very good."
+    assert talk("Say something nice") == "Very good."
     [body] = ollama.requests
     assert (body["model"], body["think"], body["truncate"], body["keep_alive"]) == ("qwen3:4b", False, False, 86400)
     assert "num_ctx" not in body["options"]
@@ -55,9 +55,9 @@ def test_ollama_is_told_not_to_think_to_stay_loaded_and_never_to_cut(talk, ollam
 
 def test_a_model_without_tools_or_memory_is_named_as_the_cause(talk, ollama):
     ollama.add(Refuse(400, "registry.ollama.ai/library/gemma3:1b does not support tools"))
-    assert "can't use tools" in talk("Hello there")
+    assert "can't use tools" in talk("Say something nice")
     ollama.add(Refuse(500, "model requires more system memory (5.5 GiB) than is available (3.2 GiB)"))
-    assert "more system memory" in talk("Hello there")
+    assert "more system memory" in talk("Say something nice")
 
 
 def test_the_doctor_sees_a_prompt_that_is_cut_in_silence(ollama, home):
@@ -99,19 +99,19 @@ def test_a_follow_up_keeps_the_tools_of_the_turn_before(talk, ollama, more_tools
 def test_the_cloud_gets_the_whole_prompt_and_the_spare_brain_the_small_one(talk, cloud, local):
     cloud.add(Reply(Use("calculate", {"expression": "6*7"})))
     cloud.default = Refuse(529)
-    talk("Hello there")
+    talk("Say something nice")
     assert len(cloud.requests[0]["tools"]) > 30 and len(local.requests[0]["tools"]) < 10
     assert "find_tools" not in json.dumps(cloud.requests)
 
 
 def test_a_large_local_model_can_have_the_whole_prompt(talk, local):
     talk.configure(local_prompt="whole")
-    talk("Hello there")
+    talk("Say something nice")
     assert len(local.requests[0]["tools"]) > 30
 
 
 def test_the_prompt_says_where_his_folders_are_and_how_the_request_came(talk, cloud, home):
-    talk("Hello there")
+    talk("Say something nice")
     talk("Hello again", source="room", spoken=True)
     typed, spoken = (json.dumps(body["messages"][-1]) for body in cloud.requests)
     assert "Typed" in typed and "Spoken" in spoken and "Typed" not in spoken

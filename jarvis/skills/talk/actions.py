@@ -1,7 +1,9 @@
 """The conversation itself."""
 
+from jarvis.core import soul
 from jarvis.skills.talk import tools
 from jarvis.tools import undo as history
+from jarvis.tools.base import Context
 from jarvis.understanding.actions import Call, ForTheModel, Known, Plan, Say, action, call
 
 
@@ -39,7 +41,8 @@ def offer_help(known: Known) -> Plan:
 
 @action
 def greet(known: Known, greeting: str) -> Plan:
-    return Say(known.say(f"talk.{greeting}"))
+    name, words = known.look(_address), known.say(f"talk.{greeting}")
+    return Say(f"{words.removesuffix('.')}, {name}." if name else words)
 
 
 @action
@@ -50,7 +53,7 @@ def small_talk(known: Known, greeting: str) -> Plan:
 
 @action(ends_the_talk=True)
 def part(known: Known, greeting: str) -> Plan:
-    return Say(known.say(f"talk.{greeting}"))
+    return greet(known, greeting)
 
 
 @action(ends_the_talk=True)
@@ -61,3 +64,7 @@ def thanks(known: Known) -> Plan:
 @action(ends_the_talk=True)
 def stop(_: Known) -> Plan:
     return Say("")
+
+
+def _address(context: Context) -> str:
+    return soul.load(context.home).address
