@@ -160,12 +160,16 @@ class Dictated:
     """What a dictated phrase comes to."""
 
     REMEMBERED_CHARACTERS: ClassVar[int] = 40
+    REMEMBERED_PHRASES: ClassVar[int] = 10
     keys: str = ""
+    """They may begin with backspaces."""
     typed: str = ""
     """The end of all the text so far, `keys` included."""
     held: str = ""
     """A full stop that waits for the next phrase."""
     is_last: bool = False
+    phrases: tuple[tuple[int, str, str], ...] = ()
+    """For taking each back: how many keys it had, and `typed` and `held` as they were before it."""
 
 
 # brain, whose order is a `Request` or `Warm`, and whose result is an `Answer`

@@ -12,6 +12,12 @@ from jarvis.desktop.programs import Programs
 WTYPE = ("wtype", "-")
 YDOTOOL = ("ydotool", "type", "--key-delay", "2", "--file", "-")
 XDOTOOL = ("xdotool", "type", "--clearmodifiers", "--file", "-")
+BACKSPACE: dict[tuple[str, ...], tuple[tuple[str, ...], tuple[str, ...]]] = {
+    WTYPE: (("wtype",), ("-k", "BackSpace")),
+    YDOTOOL: (("ydotool", "key"), ("14:1", "14:0")),
+    XDOTOOL: (("xdotool", "key", "--clearmodifiers"), ("BackSpace",)),
+}
+"""The command, and its arguments for one press."""
 RUN_CHARACTERS = 40
 """Typed between two looks at the focus. A typing program is never killed, since it might leave a key held down."""
 
@@ -28,7 +34,7 @@ class Keyboard:
         choices = (WTYPE, YDOTOOL) if self._programs.environment.get("WAYLAND_DISPLAY") else (XDOTOOL, YDOTOOL)
         self._typist = next((argv for argv in choices if self._programs.output(*argv) is not None), None)
         self._focus = windows.focused(self._programs)
-        self._copied = ""
+        self._text = ""
         self.notice = "" if self._typist else (
             f"Dictation goes to the clipboard: to have it typed, set up {choices[0][0]} or ydotool."
         )  # fmt: skip
@@ -39,22 +45,30 @@ class Keyboard:
         self._check_focus()
 
     def type(self, text: str, is_wanted: Callable[[], bool]) -> None:
+        """Backspaces come first, and erase nothing but what this dictation has typed."""
         if session.is_locked():
             raise JarvisError(LOCKED)
-        if not self._typist:
-            self._copied += text
-            clipboard.write(self._copied)
-            return
         if self._typist is YDOTOOL:  # It presses the keys of a US keyboard, and skips what that lacks.
             text = text.translate(str.maketrans("’‘“”–—", "''\"\"--"))
+        kept = max(len(self._text) - text.count("\b"), 0)
+        erased, text = self._text[kept:], text.lstrip("\b")
+        self._text = self._text[:kept] + text
+        if not self._typist:
+            clipboard.write(self._text)
+            return
+        text = "\b" * sum(self._typist is not YDOTOOL or letter.isascii() for letter in erased) + text
         # A line break starts a run, so that it follows a fresh look at the focus.
-        for run in re.findall(rf"\n?.{{1,{RUN_CHARACTERS}}}|\n", text):
+        for run in re.findall(rf"\x08{{1,{RUN_CHARACTERS}}}|\n?.{{1,{RUN_CHARACTERS}}}|\n", text):
             self._check_focus()
             if not is_wanted():
                 return
             self._press(self._typist, run)
 
     def _press(self, typist: tuple[str, ...], run: str) -> None:
+        if run.startswith("\b"):
+            command, press = BACKSPACE[typist]
+            self._programs.first("type", (*command, *press * len(run)))
+            return
         if typist is not XDOTOOL:
             self._programs.first("type", typist, feed=run)
             return

@@ -6,6 +6,7 @@ import pytest
 
 from jarvis.core.errors import JarvisError
 from jarvis.desktop.keyboard import Keyboard
+from jarvis.exchange.dictation import PHRASE_OVER_SECONDS
 from jarvis.skills.timers.store import Timers
 from jarvis.testing import Sandbox, until
 from jarvis.testing.display import VirtualDisplay
@@ -66,7 +67,7 @@ def test_a_typed_request_can_not_start_it(typed, jarvis, desktop):
 
 def test_after_a_cancel_nothing_more_is_typed(typed, jarvis):
     start(jarvis)
-    jarvis.speak("One.", 1, "Two.", 0.4)
+    jarvis.speak("One.", 1, "Two.", PHRASE_OVER_SECONDS - 0.1)  # Long enough to be transcribed, but not typed.
     until(lambda: typed() == "One" and "Two." in str(jarvis.transcripts), "both to be heard")
     jarvis.client.call("cancel")
     jarvis.speak(2)
@@ -124,6 +125,14 @@ def test_under_hyprland_ydotool_stands_in_for_wtype_and_the_focus_is_watched(des
     assert (tmp_path / "keys").read_text() == "It's late"
 
 
+def test_backspaces_erase_only_what_was_really_typed(desktop):
+    desktop.install("ydotool")
+    keyboard = Keyboard()
+    keyboard.type("Zoé", lambda: True)  # ydotool has no key for the last letter.
+    keyboard.type("\b" * 10, lambda: True)
+    assert [call for call in desktop.calls if call.startswith("ydotool key")] == ["ydotool key 14:1 14:0 14:1 14:0"]
+
+
 @pytest.mark.real
 def test_in_a_real_text_field_a_change_of_focus_stops_it(home):
     with VirtualDisplay() as display, Sandbox(home, environment={"DISPLAY": display.name}, real_time=False) as jarvis:
@@ -131,6 +140,10 @@ def test_in_a_real_text_field_a_change_of_focus_stops_it(home):
         start(jarvis)
         jarvis.speak("--Dear Anna, new line, it's $5 & `café`.", 1)
         until(lambda: letter.text == "--Dear Anna,\nIt's $5 & `café`", "the phrase")
+        jarvis.speak("Déjà vu.", 1)
+        until(lambda: letter.text.endswith("vu"), "the next phrase")
+        jarvis.speak("Scratch that.", 1)
+        until(lambda: letter.text == "--Dear Anna,\nIt's $5 & `café`", "it to be taken back")
         chat = TextField(display)
         jarvis.speak("Not for the chat.", 1)
         assert "another window" in jarvis.wait_for("notice")["text"]

@@ -8,7 +8,7 @@ def typed(phrases, language="en"):
     written, keys = Dictated(), ""
     for phrase in phrases.split("|"):
         written = dictated.write(phrase, written, language)
-        keys += written.keys
+        keys = keys[: len(keys) - written.keys.count("\b")] + written.keys.lstrip("\b")
     return keys + written.held
 
 
@@ -27,6 +27,8 @@ def typed(phrases, language="en"):
         ("We went to the.|Station on foot.", "We went to the station on foot."),
         ("She left and...|I stayed.", "She left and I stayed."),
         ("It was raining.|so we stayed in.", "It was raining so we stayed in."),
+        ("It ends on Friday period. Call me period new line Bob", "It ends on Friday. Call me.\nBob"),
+        ("The offer is good until Friday period", "The offer is good until Friday."),
         ("First.||Second.", "First. Second."),
         ("That's it. Stop dictation.", "That's it."),
         ("That's it.|Hey Jarvis, stop.", "That's it."),
@@ -44,6 +46,16 @@ def test_phrases_are_joined_and_punctuated_as_they_were_meant(phrases, text):
         "Read the next line.",
         "New line of credit approved.",
         "The trial period ends soon.",
+        "The free trial period ends on Friday.",
+        "We offer a 30-day free trial period.",
+        "Notice period is two months.",
+        "Period costumes are optional.",
+        "She was screened for colon cancer last year.",
+        "Our exciting brand new line sells well.",
+        "There is a big question mark over his future.",
+        "Export it as comma separated values.",
+        "Be careful not to scratch that.",
+        "Scratch that itch later.",
         "Add a comma there.",
         "Commas and colons confuse me.",
         "Please stop dictating to me like that.",
@@ -51,6 +63,37 @@ def test_phrases_are_joined_and_punctuated_as_they_were_meant(phrases, text):
 )
 def test_the_name_of_a_mark_is_often_only_a_word(phrase):
     assert typed(phrase) == phrase
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        "Le tout dernier point concerne le budget.",
+        "Nous avançons point par point.",
+        "Il a marqué deux points hier soir.",
+        "Passe à la ligne suivante.",
+        "Il faut mettre un point final à cette histoire.",
+        "Voici notre toute nouvelle ligne.",
+    ],
+)
+def test_so_it_is_in_french(phrase):
+    assert typed(phrase, "fr") == phrase
+
+
+@pytest.mark.parametrize(
+    ("phrases", "text", "language"),
+    [
+        ("Dear Anna.|We meet on Friday.|Scratch that.|We meet on Monday.", "Dear Anna. We meet on Monday.", "en"),
+        ("One.|Two.|Three.||Scratch that.|No, scratch that!", "One.", "en"),
+        ("One.|Two, scratch that. Three.", "One. Three.", "en"),
+        ("One.|Two.|Scratch that. Three.|Scratch that.", "One.", "en"),
+        ("One.|New line.|Scratch that.|Two.", "One. Two.", "en"),
+        ("Scratch that.|One.|Scratch that.|Scratch that.|two", "Two", "en"),
+        ("Bonjour.|À vendredi.|Efface ça.|À lundi.", "Bonjour. À lundi.", "fr"),
+    ],
+)
+def test_scratch_that_takes_back_the_last_phrase(phrases, text, language):
+    assert typed(phrases, language) == text
 
 
 def test_nothing_in_a_transcript_can_press_a_key_of_its_own():
