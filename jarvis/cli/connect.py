@@ -57,8 +57,9 @@ def weather(place: tuple[str, ...], remove: bool) -> None:
 @click.argument("source", default="")
 @click.option("--name", default="", help="What to call it, once you have more than one.")
 @click.option("--user", default="", help="The login. Its password is asked for, or may come on standard input.")
+@click.option("--email", default="", help="Your address in invitations, if it is not the login.")
 @_remove
-def calendar(source: str, name: str, user: str, remove: bool) -> None:
+def calendar(source: str, name: str, user: str, email: str, remove: bool) -> None:
     """Connect a calendar. SOURCE is an .ics file, an .ics address or a CalDAV address."""
     from jarvis.install import connect
 
@@ -67,7 +68,7 @@ def calendar(source: str, name: str, user: str, remove: bool) -> None:
         click.echo(connect.remove_calendar(home, name))
         return
     source = source or _ask("An .ics file, an .ics address or a CalDAV address", None, "SOURCE")
-    name, given = connect.named_calendar(home, source, name, user)
+    name, given = connect.named_calendar(home, source, name, user, email)
     click.echo(connect.calendar(home, name, given, _secret(f"The password of {user}") if user else ""))
 
 

@@ -53,11 +53,14 @@ def weather_place(home: Home, name: str) -> str:
     return f"The weather is now that of {place.full_name}. For another of that name, add a comma and its region."
 
 
-def named_calendar(home: Home, source: str, name: str, user: str) -> tuple[str, Calendar]:
+def named_calendar(home: Home, source: str, name: str, user: str, email: str) -> tuple[str, Calendar]:
     """With no name, that of the calendar with this source, so that giving a new password adds no second one."""
-    source = source if "://" in source else str(Path(source).expanduser().absolute())
+    if "://" not in source:  # A file has no login, so with one this is a server's bare name.
+        source = f"https://{source}" if user else str(Path(source).expanduser().absolute())
     known = settings.load(home).calendars
-    given = settings.checked({"calendars": {name or FIRST_CALENDAR: {"source": source, "user": user}}}, _GIVEN)
+    given = settings.checked(
+        {"calendars": {name or FIRST_CALENDAR: {"source": source, "user": user, "email": email}}}, _GIVEN
+    )
     [calendar] = given.calendars.values()
     name = name or next((each for each in known if known[each].source == calendar.source), "")
     if not name and known:
@@ -71,7 +74,7 @@ def calendar(home: Home, name: str, given: Calendar, password: str) -> str:
     verdict = connected.try_calendar(CalendarSource(home, name, given, "en", password))
     old = settings.load(home).calendars.get(name)
     settings.save_all(home, "calendars", {name: given.model_dump(exclude_defaults=True)})
-    if old and old != given:
+    if old and (old.source, old.user) != (given.source, given.user):
         CalendarSource(home, name, old, "en").forget()
     if password:
         keys.save(home, password_name(name), password)

@@ -13,8 +13,6 @@ from typing import Any
 
 FALLBACK = "en"
 _FOLDER = Path(__file__).parent
-OF_SERVICES = ("calendar", "home", "services", "spans", "weather")
-"""Topics that are not read until their service is set up."""
 
 
 def say(language: str, key: str, /, **fields: object) -> str:
@@ -64,7 +62,7 @@ def known() -> tuple[str, ...]:
 def topics(language: str) -> list[str]:
     """`common` comes first, since the others use its phrases."""
     names = (name.removesuffix(".toml") for name in _files(language) if name.endswith(".toml"))
-    return sorted(set(names) - set(OF_SERVICES), key=lambda name: (name != "common", name))
+    return sorted(names, key=lambda name: (name != "common", name))
 
 
 @cache

@@ -7,7 +7,7 @@ import httpx2
 
 from jarvis import languages
 from jarvis.core.files import MEGABYTE
-from jarvis.services.remote import Deadline, Problem, Service, ServiceError, Trouble, certificates
+from jarvis.services.remote import Cause, Deadline, Service, ServiceError, Trouble, certificates
 from jarvis.settings.brain import is_on_this_machine
 
 LIMIT_BYTES = 10 * MEGABYTE
@@ -25,7 +25,7 @@ class Page(NamedTuple):
 
 
 class _Site(Service):
-    def error(self, problem: Problem) -> ServiceError:
+    def error(self, problem: Cause) -> ServiceError:
         """A service's own sentences would send the user to `jarvis connect`."""
         if problem in _WORDED_FOR_A_PAGE:
             return ServiceError(languages.say(self.language, f"pages.{problem}", site=self.name))

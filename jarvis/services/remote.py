@@ -1,13 +1,15 @@
 """Asking a service that may be down, slow or senseless. Whatever it does, one sentence comes back in time."""
 
+import re
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
 from typing import Any, Literal, NamedTuple, TypeVar
+from urllib.parse import urljoin, urlsplit
 
 import httpx2
 
@@ -18,21 +20,22 @@ from jarvis.settings.brain import is_on_this_machine
 
 PATIENCE_SECONDS = 4.0
 LONGEST_ANSWER_BYTES = 32 * MEGABYTE
+MOST_REDIRECTS = 10
 
 T = TypeVar("T")
-Problem = Literal[
+Cause = Literal[
     "down", "slow", "unconfirmed", "certificate", "refused", "not_admin", "missing", "busy", "conflict", "too_large",
-    "nonsense",
+    "nonsense", "forbidden", "elsewhere", "no_calendars", "too_old",
 ]  # fmt: skip
 
-_PROBLEM_OF_STATUS: dict[int, Problem] = {401: "refused", 403: "refused", 404: "missing", 412: "conflict", 429: "busy"}
+_PROBLEM_OF_STATUS: dict[int, Cause] = {401: "refused", 403: "refused", 404: "missing", 412: "conflict", 429: "busy"}
 certificates = cache(httpx2.create_ssl_context)
 
 
 class Trouble(Exception):
     """Raised inside `Service.attempt`, which puts it into words."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Cause) -> None:
         self.problem = problem
 
 
@@ -60,10 +63,13 @@ class Service:
     """The word after `jarvis connect`."""
     language: str
 
-    def attempt(self, work: Callable[[Deadline], T]) -> T:
-        """In a thread, since no timeout covers the look-up of a host's name."""
+    def attempt(self, work: Callable[[Deadline], T], within: Deadline | None = None) -> T:
+        """In a thread, since no timeout covers the look-up of a host's name.
+
+        An attempt `within` another gives up a little sooner, so that the other can still tell what it has.
+        """
         outcome: Future[T] = Future()
-        deadline = Deadline()
+        deadline = within or Deadline()
 
         def run() -> None:
             try:
@@ -73,18 +79,18 @@ class Service:
 
         threading.Thread(target=run, daemon=True).start()
         try:
-            return outcome.result(PATIENCE_SECONDS)
+            return outcome.result(0.9 * within.seconds_left() if within else PATIENCE_SECONDS)
         except JarvisError:
             raise
         except Exception as error:
             is_in_doubt = deadline.has_sent_a_change and not isinstance(error, Trouble)
             raise self.error("unconfirmed" if is_in_doubt else _problem(error)) from error
 
-    def error(self, problem: Problem) -> ServiceError:
+    def error(self, problem: Cause) -> ServiceError:
         return ServiceError(languages.say(self.language, f"services.{problem}", service=self.name, kind=self.kind))
 
 
-def _problem(error: BaseException) -> Problem:
+def _problem(error: BaseException) -> Cause:
     if isinstance(error, Trouble):
         return error.problem
     if isinstance(error, TimeoutError | httpx2.TimeoutException):
@@ -104,6 +110,14 @@ class HttpResponse(NamedTuple):
     """Where it came from, after any redirect."""
     status: int
     body: bytes
+    headers: Mapping[str, str] = {}
+
+    def link(self, href: str) -> str:
+        """A server behind a proxy may name itself with http, and the password must not follow it there."""
+        url = urljoin(self.url, href.strip())
+        return (
+            url.replace("http://", "https://", 1) if self.url.startswith("https") and url.startswith("http:") else url
+        )
 
     def check(self) -> "HttpResponse":
         if self.status >= 300:
@@ -111,10 +125,47 @@ class HttpResponse(NamedTuple):
         return self
 
 
-def request(deadline: Deadline, method: str, url: str, **options: Any) -> HttpResponse:
+@dataclass
+class Login:
+    site: str
+    """The address that the owner gave."""
+    user: str
+    password: str = field(repr=False)
+    scheme: str = ""
+    """Not known until the server has been asked without it: Basic would show a Digest server the password."""
+
+    def auth(self, url: str) -> httpx2.Auth | None:
+        """Only for the same site, where www.example.org and dav.example.org are one."""
+        given, host = (urlsplit(each).hostname or "" for each in (self.site, url))
+        parent = given.partition(".")[2]
+        site = parent if re.fullmatch(r"(.+\.)?[^.]{4,}\.[a-z.]+", parent) else given
+        if not self.scheme or not f".{host}".endswith(f".{site}"):
+            return None
+        return (httpx2.DigestAuth if self.scheme == "digest" else httpx2.BasicAuth)(self.user, self.password)
+
+
+def request(deadline: Deadline, method: str, url: str, login: Login | None = None, **options: Any) -> HttpResponse:
+    """Redirects are followed here, as the library would make a GET of a PROPFIND, and drop the login."""
+    for _ in range(MOST_REDIRECTS):
+        answer = _request(deadline, method, url, auth=(auth := login and login.auth(url)), **options)
+        if 300 <= answer.status < 400 and "location" in answer.headers:
+            url = answer.link(answer.headers["location"])
+            options.pop("params", None)
+        elif login and login.scheme != "digest" and "digest " in answer.headers.get("www-authenticate", "").lower():
+            login.scheme = "digest"
+        elif login and not login.scheme:
+            login.scheme = "basic"
+        elif login and not auth and answer.status == 401:
+            raise Trouble("elsewhere")
+        else:
+            return answer
+    raise Trouble("nonsense")
+
+
+def _request(deadline: Deadline, method: str, url: str, **options: Any) -> HttpResponse:
     # A proxy named in the environment would take a local request off the machine.
     with (
-        httpx2.Client(trust_env=not is_on_this_machine(url), verify=certificates(), follow_redirects=True) as client,
+        httpx2.Client(trust_env=not is_on_this_machine(url), verify=certificates()) as client,
         client.stream(method, url, timeout=deadline.seconds_left(), **options) as response,
     ):
         body = bytearray()
@@ -123,4 +174,4 @@ def request(deadline: Deadline, method: str, url: str, **options: Any) -> HttpRe
             body += piece
             if len(body) > LONGEST_ANSWER_BYTES:
                 raise Trouble("too_large")
-        return HttpResponse(str(response.url), response.status_code, bytes(body))
+        return HttpResponse(str(response.url), response.status_code, bytes(body), response.headers)

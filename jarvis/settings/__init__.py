@@ -58,12 +58,6 @@ class Settings(_OfSkills):
         """A skill's own section, which is the `SECTION` of its settings.py."""
         return next(value for _, value in self if isinstance(value, section))
 
-    @property
-    def connected(self) -> list[str]:
-        """The services that are set up. Each name is a module of tools, a module of reflexes and a topic."""
-        given = {"home": self.home.url, "weather": self.weather.place, "calendar": self.calendars}
-        return [name for name, value in given.items() if value]
-
 
 def _plain_spaces(text: str) -> str:
     """A line pasted from a web page may hold no-break spaces, which TOML refuses and nobody can see."""

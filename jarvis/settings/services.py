@@ -95,6 +95,8 @@ class Calendar(Section):
     """An .ics file, an .ics address or a CalDAV address."""
     user: str = ""
     """The user name for a CalDAV server."""
+    email: str = Field("", max_length=254)
+    """Your address in invitations, if it is not the login."""
 
     @field_validator("source")
     @classmethod

@@ -32,6 +32,8 @@ class WrittenRule(Section):
     arguments: dict[str, Any] = Field(default_factory=dict)
     is_fragment: bool = False
     """After a question of the model's, words such as "5 minutes" are its answer and no command."""
+    yields: bool = False
+    """It comes after the other sentences with as little free text."""
     holds: list[str] = Field(default_factory=list)
     words: str = ""
     examples: list[str] = Field(default_factory=list)
@@ -90,6 +92,7 @@ class Rule:
     unless: Choice | None = None
     arguments: Mapping[str, Any] = field(default_factory=dict)
     is_fragment: bool = False
+    yields: bool = False
     is_owners: bool = False
 
 
@@ -116,13 +119,13 @@ class Grammar:
         """Raises ValueError if a sentence has a slot that its action would ignore, or lacks one that it needs."""
         scope = Scope(self.common.phrases, {**self.common.slots, **skill.slots})
         scope = scope.with_phrases(skill.written.get("phrases", {}))
-        stand_ins = languages.words(self.language, "common.stand_ins") | skill.written.get("words", {}).get(
-            "stand_ins", {}
-        )
+        words = skill.written.get("words", {})
+        stand_ins = languages.words(self.language, "common.stand_ins") | words.get("stand_ins", {})
 
         def rules(*tables: str) -> Iterator[Rule]:
             for table in tables:
                 for written in map(WrittenRule.model_validate, skill.written.get(table, ())):
+                    written = written.model_copy(update={"words": f"{written.words} {words.get('in_any_meaning', '')}"})
                     rule = sentence(written, scope) if written.say else self._loose(written, scope, stand_ins)
                     if rule.action:
                         _check(rule, skill.actions, is_whole=table != "fragment")
@@ -157,7 +160,7 @@ def empty(language: str) -> Grammar:
 def sentence(written: WrittenRule, scope: Scope) -> Rule:
     say = Choice(tuple((scope.parse(phrase),) for phrase in written.say))
     unless = scope.parse(written.unless) if written.unless else None
-    return Rule(written.do, (say,), None, unless, written.arguments, written.is_fragment)
+    return Rule(written.do, (say,), None, unless, written.arguments, written.is_fragment, written.yields)
 
 
 def _check(rule: Rule, actions: Mapping[str, Action], *, is_whole: bool) -> None:

@@ -37,7 +37,7 @@ def fits(grammar: Grammar, heard: Utterance, classify: Classify, *, spoken: bool
         if not rule.wordings and (reading := heard.whole(rule.phrases[0], matcher))
     ]
     allowed = (fit for fit in found if not is_barred(*fit, heard))
-    yield from sorted(allowed, key=lambda fit: (fit[1].slipped, not fit[0].is_owners, fit[1].free_words))
+    yield from sorted(allowed, key=lambda fit: (fit[1].slipped, not fit[0].is_owners, fit[1].free_words, fit[0].yields))
     if heard.size <= MOST_LOOSE_WORDS:
         loose = (rule for rule in grammar.rules if rule.action and rule.wordings)
         found = [(rule, reading) for rule in loose if (reading := _accounted_for(rule, grammar, heard))]

@@ -9,6 +9,7 @@ from jarvis.cli.verbs import jarvis
 from jarvis.desktop import session
 from jarvis.memory.conversation import Conversations
 from tests.brain.conftest import Talk
+from tests.services.calendars import CHOIR, DENTIST, HOLIDAY, PASSWORD, STANDUP, Radicale, serving
 from tests.services.fakes import OpenMeteo
 
 
@@ -50,3 +51,31 @@ def meteo(home):
         settings.save_all(home, "weather", urls)
         yield server
     assert server.rejections == []
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    running = Radicale(tmp_path_factory.mktemp("radicale"))
+    with serving(running.command, running.url):
+        yield running
+
+
+@pytest.fixture
+def radicale(server, connect, monkeypatch):
+    """Connected by the server's bare address, from which he has to find the calendar."""
+    monkeypatch.setattr("jarvis.services.remote.PATIENCE_SECONDS", 60)
+    server.http.delete("diary/")
+    server.http.request("MKCALENDAR", "diary/").raise_for_status()
+    for event in (DENTIST, CHOIR, STANDUP, HOLIDAY):
+        server.put(event)
+    assert "read and changed" in connect("calendar", server.url, "--user", "anna", typed=f"{PASSWORD}\n")
+    return server
+
+
+@pytest.fixture
+def in_a_file(tmp_path, connect):
+    def write(text, encoding="utf-8"):
+        (tmp_path / "mine.ics").write_bytes(text.encode(encoding))
+        connect("calendar", str(tmp_path / "mine.ics"))
+
+    return write

@@ -18,6 +18,9 @@ PLACES = [
         "country": "United States",
     },
 ]
+PLACES.append({"name": "Paris", "latitude": 44.26, "longitude": -70.5, "admin1": "Maine", "country": "United States"})
+for each, population in zip(PLACES, (2_100_000, 650_000, 67_000, 8_800_000, 5000), strict=True):
+    each["population"] = population
 NOW = datetime(2027, 3, 25, 12)
 # A part of each list in openapi/forecast.yml.
 VARIABLES = {
@@ -33,23 +36,26 @@ class Canned:
 
     def __init__(self, status=200, body=b""):
         self.status, self.body, self.requests, self._closed = status, body, [], threading.Event()
-        outer = self
+        self.logins, outer = [], self
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
                 self.rfile.read(int(self.headers.get("Content-Length", 0)))
                 address = urlsplit(self.path)
                 outer.requests.append((address.path, dict(parse_qsl(address.query))))
-                status, body = outer.answer(*outer.requests[-1])
+                outer.logins += self.headers.get_all("Authorization", [])
+                status, body, *headers = outer.answer(address.path, dict(parse_qsl(address.query)))
                 if status is None:
                     outer._closed.wait()
                     return
                 self.send_response(status)
                 self.send_header("Content-Length", str(len(body)))
+                for name, value in dict(*headers).items():
+                    self.send_header(name, value)
                 self.end_headers()
                 self.wfile.write(body)
 
-            do_PROPFIND = do_GET
+            do_PROPFIND = do_REPORT = do_GET
             protocol_version = "HTTP/1.1"
 
             def log_message(self, *_):

@@ -30,6 +30,10 @@ script:
 scene:
   - {id: guests, name: Guests, entities: {lock.front_door: unlocked}}
   - {id: reading, name: Reading, entities: {light.bed_light: "on"}}
+  - {id: aired, name: Aired, entities: {cover.hall_window: open}}
+cover:
+  - {platform: group, name: Ground floor, entities: [cover.kitchen_window, cover.garage_door]}
+  - {platform: group, name: Upstairs, entities: [cover.kitchen_window, cover.hall_window]}
 automation:
   - triggers:
       - {trigger: conversation, command: "disarm the alarm"}

@@ -1,103 +1,16 @@
 """Files, feeds, and a real Radicale."""
 
-import socket
-import subprocess
-import sys
-from contextlib import suppress
 from datetime import timedelta
 
-import httpx2
 import pytest
 
 from jarvis import settings
 from jarvis.core import files
 from jarvis.core.errors import JarvisError
-from jarvis.testing import until
 from jarvis.testing.messages_server import MessagesServer
 from jarvis.testing.model_server import Reply, Use
+from tests.services.calendars import DENTIST, ics
 from tests.services.fakes import Canned
-
-PASSWORD = 'a "long" pass#word'
-DENTIST = "UID:d\nSUMMARY:Dentist\nLOCATION:Rue Haute\nDTSTART:20270326T090000Z\nDTEND:20270326T093000Z"
-CHOIR = """UID:c
-SUMMARY:Choir
-DTSTART;TZID=Europe/Paris:20270301T190000
-DTEND;TZID=Europe/Paris:20270301T203000
-RRULE:FREQ=WEEKLY"""
-# New York changes its clocks on March 14, and Paris on March 28.
-STANDUP = """UID:s
-SUMMARY:Standup
-DTSTART;TZID=America/New_York:20270306T090000
-DURATION:PT15M
-RRULE:FREQ=WEEKLY
-EXDATE;TZID=America/New_York:20270410T090000"""
-HOLIDAY = "UID:h\nSUMMARY:Holiday\nDTSTART;VALUE=DATE:20270330\nDTEND;VALUE=DATE:20270401"
-
-
-def ics(*events):
-    body = "".join(f"BEGIN:VEVENT\nDTSTAMP:20270101T000000Z\n{event}\nEND:VEVENT\n" for event in events)
-    return f"BEGIN:VCALENDAR\nVERSION:2.0\nPRODID:test\n{body}END:VCALENDAR\n".replace("\n", "\r\n")
-
-
-class Radicale:
-    def __init__(self, folder):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            address = f"127.0.0.1:{free.getsockname()[1]}"
-        (folder / "users").write_text(f"anna:{PASSWORD}\n")
-        options = {
-            "server-hosts": address,
-            "storage-filesystem-folder": folder / "collections",
-            "auth-type": "htpasswd",
-            "auth-htpasswd-filename": folder / "users",
-            "auth-htpasswd-encryption": "plain",
-            "auth-delay": 0,
-        }
-        command = [sys.executable, "-m", "radicale", "--config", "", *(f"--{k}={v}" for k, v in options.items())]
-        self.url, self.process = f"http://{address}/", subprocess.Popen(command)
-        self.http = httpx2.Client(base_url=f"{self.url}anna/", auth=("anna", PASSWORD), trust_env=False, timeout=60)
-
-    def is_up(self):
-        with suppress(httpx2.TransportError):
-            return self.http.request("PROPFIND", "")
-
-    def put(self, event):
-        self.http.put(f"diary/{event.split()[0][4:]}.ics", content=ics(event)).raise_for_status()
-
-    @property
-    def text(self):
-        return self.http.get("diary/").text
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    running = Radicale(tmp_path_factory.mktemp("radicale"))
-    try:
-        until(running.is_up, "Radicale")
-        yield running
-    finally:
-        running.process.kill()
-        running.process.wait()
-
-
-@pytest.fixture
-def radicale(server, connect, monkeypatch):
-    """Connected by the server's bare address, from which he has to find the calendar."""
-    monkeypatch.setattr("jarvis.services.remote.PATIENCE_SECONDS", 60)
-    server.http.delete("diary/")
-    server.http.request("MKCALENDAR", "diary/").raise_for_status()
-    for event in (DENTIST, CHOIR, STANDUP, HOLIDAY):
-        server.put(event)
-    assert "read and changed" in connect("calendar", server.url, "--user", "anna", typed=f"{PASSWORD}\n")
-    return server
-
-
-@pytest.fixture
-def in_a_file(tmp_path, connect):
-    def write(text, encoding="utf-8"):
-        (tmp_path / "mine.ics").write_bytes(text.encode(encoding))
-        connect("calendar", str(tmp_path / "mine.ics"))
-
-    return write
 
 
 def test_events_are_read_with_no_model_and_the_password_is_only_in_env(ask, radicale, home):
@@ -119,7 +32,7 @@ def test_a_weekly_event_is_right_across_a_change_of_the_clocks(ask, radicale):
 
 def test_an_event_is_added_only_after_a_yes(ask, radicale):
     request = "Add lunch with Anna to my calendar on Sunday at 1"
-    assert '"Lunch with Anna" to personal, on Sunday at 13:00' in ask(request)
+    assert '"Lunch with Anna" to diary, on Sunday at 13:00' in ask(request)
     ask("No.")
     ask(request)
     assert "Lunch" not in radicale.text
@@ -193,7 +106,7 @@ def test_what_is_no_event_is_left_to_the_model(ask, radicale, request_):
 def test_a_wrong_password_is_not_saved(server, connect, home):
     with pytest.raises(JarvisError, match="refused my token or password"):
         connect("calendar", server.url, "--user", "anna", typed="wrong\n")
-    assert settings.load(home).connected == [] and not home.keys_file.exists()
+    assert settings.load(home).calendars == {} and not home.keys_file.exists()
 
 
 def test_offline_he_answers_from_the_last_copy_and_says_how_old_it_is(ask, connect, home):
@@ -217,7 +130,8 @@ def test_a_file_reads_the_same_however_it_was_saved(ask, in_a_file, encoding):
 def test_a_damaged_or_endless_event_costs_only_itself(ask, in_a_file):
     endless = "UID:e\nDTSTART:20200101T000000Z\nRRULE:FREQ=SECONDLY"
     in_a_file(ics(DENTIST, "UID:x\nSUMMARY:Broken\nDTSTART:soon", endless))
-    assert ask("What's on tomorrow?") == 'Tomorrow: "Dentist" at 10:00. Events that I could not read: 2.'
+    answer = ask("What's on tomorrow?")
+    assert answer.startswith('Tomorrow: "Dentist" at 10:00. I can\'t work out the time of "Broken" in personal and "an')
 
 
 def test_an_events_text_stays_one_short_quotation(ask, in_a_file):

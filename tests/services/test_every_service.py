@@ -24,8 +24,8 @@ from jarvis.skills.timers.store import Timers
 from jarvis.tools import own
 from jarvis.tools.base import Context
 from jarvis.tools.toolbox import Toolbox
+from tests.services.calendars import DENTIST, ics
 from tests.services.fakes import Canned
-from tests.services.test_calendar import DENTIST, ics
 
 REQUESTS = {"home": "Turn off the lights", "weather": "What's the weather?", "calendars": "What's on tomorrow?"}
 TOOLS = {

@@ -1,5 +1,7 @@
 """Against a real Home Assistant."""
 
+import json
+
 import pytest
 
 from jarvis import settings
@@ -128,6 +130,7 @@ def test_the_lights_are_those_of_his_own_area(ask, hass, connect):
         ("Unlock the front door", LOCK),
         ("Open the garage", GARAGE),
         ("Open the garage door", GARAGE),
+        ("Open the ground floor", GARAGE),
         ("Disarm the alarm", ALARM),
         ("Run leaving home", LOCK),
         ("Activate guests", LOCK),
@@ -143,10 +146,53 @@ def test_a_way_in_waits_for_a_yes(ask, hass, request_, entity):
     until(lambda: hass.state(entity) != SHUT[entity], "it to open")
 
 
-@pytest.mark.parametrize("request_", ["Lock the front door", "Close the garage door", "Activate reading"])
+@pytest.mark.parametrize(
+    "request_", ["Lock the front door", "Close the garage door", "Activate reading", "Activate aired", "Open upstairs"]
+)
 def test_what_lets_nobody_in_needs_no_yes(ask, request_):
     ask(request_)
     assert [call.name for call in ask.calls] == ["home_assistant"] and not ask.answer.question
+
+
+@pytest.mark.parametrize("kind", ["shutter", "window"])
+def test_a_garage_door_waits_for_a_yes_whatever_class_its_relay_gives_it(ask, hass, kind):
+    hass.command("config/entity_registry/update", entity_id=GARAGE, device_class=kind)
+    try:
+        until(lambda: hass.http.get(f"/api/states/{GARAGE}").json()["attributes"]["device_class"] == kind, "its class")
+        assert ask("Open the garage door") == "Open Garage Door?" and is_shut(hass)
+    finally:
+        hass.command("config/entity_registry/update", entity_id=GARAGE, device_class=None)
+
+
+def test_a_group_is_judged_by_a_member_that_is_not_exposed(ask, hass, home):
+    hass.expose([GARAGE], False)
+    try:
+        assert ask("Open the ground floor") == "Open Ground floor?" and is_shut(hass)
+        assert "Garage Door" not in home.devices_file.read_text()
+    finally:
+        hass.expose([GARAGE], True)
+
+
+def test_a_scene_that_lists_no_members_waits_for_a_yes(ask, hass):
+    hass.post("/api/states/scene.welcome", state="unknown", attributes={"friendly_name": "Welcome"})
+    hass.expose(["scene.welcome"], True)
+    hass.post("/api/services/conversation/reload")
+    ask("Turn on the welcome scene")
+    assert ask("Activate welcome") == "Set off Welcome?"
+
+
+def test_where_built_in_sentences_have_no_source_only_the_owners_need_a_yes(ask, hass, monkeypatch):
+    """Home Assistant 2026.6 leaves it out."""
+    receive = HomeLink._receive
+
+    def without_source(link):
+        return json.loads(json.dumps(receive(link)).replace('"source": "builtin"', '"left_out": 0'))
+
+    monkeypatch.setattr(HomeLink, "_receive", without_source)
+    ask("Turn off the kitchen lights")
+    assert hass.state(KITCHEN) == "off"
+    for request in ("Disarm the alarm", "Unlock the front door"):
+        assert ask(request).endswith("?") and is_shut(hass)
 
 
 @pytest.mark.parametrize(

@@ -41,11 +41,6 @@ def candidates(context: Context, text: str, spoken: bool = True, after_a_questio
     if left and (found := questions.sure_answer(left, request)):
         yield found
     found_in = _exact_then_by_meaning(context.home, request, spoken)
-    if context.settings.connected:
-        from jarvis.brain.reflexes import connected
-
-        request.book = connected.added_to(request.book, context)
-        found_in = connected.among(found_in, context, request)
     yield from (each for each in found_in if not (after_a_question and "is_fragment" in each.slots))
     if left and (found := questions.free_answer(left, request)):
         yield found

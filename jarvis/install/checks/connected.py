@@ -9,8 +9,10 @@ from jarvis.core import keys
 from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
 from jarvis.install.checks import Finding, failure, note, ok
+from jarvis.settings.locale import Locale
 from jarvis.settings.services import HOME_TOKEN
 from jarvis.tools.base import local_now
+from jarvis.understanding.wording import Wording
 
 if TYPE_CHECKING:
     from jarvis.skills.calendar.sources import CalendarSource
@@ -33,7 +35,7 @@ def weather(home: Home) -> Iterator[Finding]:
     if (chosen := settings.load(home).weather).place:
         from jarvis.skills.weather.forecast import forecast
 
-        yield ok(f"There is a forecast for {forecast(chosen, '', 'en', metric=True).place.name}.")
+        yield ok(f"There is a forecast for {forecast(chosen, '', 'en', metric=True).name}.")
 
 
 def calendars(home: Home) -> Iterator[Finding]:
@@ -59,10 +61,11 @@ def try_calendar(source: "CalendarSource") -> str:
     from jarvis.services.remote import require_extra
 
     require_extra("calendar", "recurring_ical_events")
-    from jarvis.skills.calendar import events
+    from jarvis.skills.calendar.agenda import Agenda
 
     copy = source.fetch(now := local_now())
-    found, unreadable = events.between(source.name, copy.resources, now, now + timedelta(7))
-    can = "read and changed" if copy.writable_url else "read"
-    damaged = f" Events that can't be read: {unreadable}." * bool(unreadable)
-    return f"The calendar {source.name} can be {can}. Events in the next 7 days: {len(found)}.{damaged}"
+    agenda = Agenda({source: copy}, now, "en")
+    found, writable = agenda.between(now, now + timedelta(7)), [c.name for c in copy.collections if c.is_writable]
+    can = f"read and changed, and new events go to {writable[0]}" if writable else "read"
+    verdict = f"The calendar {source.name} can be {can}. Events in the next 7 days: {len(found)}."
+    return agenda.doubts().after(verdict, Wording("en", now, Locale()))

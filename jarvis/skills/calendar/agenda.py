@@ -1,101 +1,123 @@
-"""Reading all the calendars together, and saying what is in them."""
+"""Reading all the calendars together."""
 
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime
-from itertools import groupby
+from datetime import datetime, timedelta
+from functools import cache
 from typing import NamedTuple
 
-from jarvis import languages
-from jarvis.core.errors import JarvisError, explain
-from jarvis.skills.calendar import events
+from jarvis.core.errors import JarvisError
+from jarvis.memory.matching import closest, key_words
+from jarvis.skills.calendar import events, ical
+from jarvis.skills.calendar.caldav import Resource
 from jarvis.skills.calendar.events import Occurrence
-from jarvis.skills.calendar.sources import CalendarSource, Copy
-from jarvis.times import spoken_clock, spoken_day, spoken_duration
-from jarvis.times.spans import sentence
-from jarvis.tools.base import Context, ToolError
+from jarvis.skills.calendar.results import Doubts
+from jarvis.skills.calendar.sources import PAST_KEPT, CalendarSource, Collection, Copy
+from jarvis.skills.calendar.titles import without_kind
+from jarvis.tools.base import Context
 
-MOST_EVENTS_TOLD = 20
+DAYS_SEARCHED = (7, 60, 366)
+"""For the next event. Most are found in the first stretch, which is quick to expand."""
+_MARGIN = timedelta(days=3)
+"""More than two zones differ by, and a night besides."""
 
 
-class _Fetched(NamedTuple):
-    copy: Copy | None
-    problem: str = ""
+class Connected(NamedTuple):
+    """One calendar, where it comes from, and the addresses of its owner."""
+
+    collection: Collection
+    source: CalendarSource
+    owner: frozenset[str]
+
+
+class Entry(NamedTuple):
+    event: Occurrence
+    resource: Resource
+    calendar: Connected
 
 
 class Agenda:
     """Each calendar as it is now, or else as it last was."""
 
-    def __init__(self, context: Context) -> None:
-        self._context, self._now = context, context.now()
-        calendars = context.settings.calendars
-        self.sources = {
-            name: CalendarSource(context.home, name, each, context.language) for name, each in calendars.items()
+    def __init__(self, copies: dict[CalendarSource, Copy], now: datetime, language: str) -> None:
+        self._now, self._language = now, language
+        self.calendars = [
+            Connected(each, source, _owner(source, copy))
+            for source, copy in copies.items()
+            for each in copy.collections
+        ]
+        self._unreadable: list[tuple[str, str]] = []
+        self._reaches_too_far_back = False
+        if not any(each.collection.at for each in self.calendars):
+            raise JarvisError(" ".join(self.doubts().problems))
+
+    @classmethod
+    def read(cls, context: Context) -> "Agenda":
+        now, calendars = context.now(), context.settings.calendars
+        sources = [CalendarSource(context.home, name, each, context.language) for name, each in calendars.items()]
+        with ThreadPoolExecutor(len(sources)) as pool:
+            copies = pool.map(lambda source: source.read(now), sources)
+        return cls(dict(zip(sources, copies, strict=True)), now, context.language)
+
+    def between(self, start: datetime, end: datetime, title: str = "") -> list[Entry]:
+        """In order, and with a `title` only those that it fits best. An event that is in two calendars comes once."""
+        self._unreadable = []
+        self._reaches_too_far_back = start < self._now - PAST_KEPT and any(c.collection.url for c in self.calendars)
+        once: dict[object, Entry] = {}
+        for entry in self._entries(start, end, self._may_be(title)):
+            once.setdefault((entry.event.start, entry.event.end, entry.event.title), entry)
+        found = sorted(once.values(), key=lambda each: (each.event.start, not each.event.is_all_day, each.event.title))
+        if not title:
+            return found
+        # "Dentist" and "Dentist appointment" are both of that name, and "Call the dentist" is not.
+        name = cache(lambda text: key_words(without_kind(text, self._language), self._language))
+        same = [each for each in found if name(each.event.title) == name(title)]
+        return same or closest(title, found, lambda each: each.event.title, self._language)
+
+    def coming(self, title: str) -> list[Entry]:
+        """With no title, those that have yet to start."""
+        if title:
+            return self.between(self._now, self._now + timedelta(DAYS_SEARCHED[-1]), title)
+        for days in DAYS_SEARCHED:
+            found = self.between(self._now, self._now + timedelta(days))
+            if found := [each for each in found if each.event.start >= self._now]:
+                self.between(self._now, found[0].event.start)  # Only a doubt about an earlier one matters.
+                return found
+        return []
+
+    def doubts(self) -> Doubts:
+        """What the last search may have missed."""
+        failed = [each for each in self.calendars if each.collection.problem]
+        is_whole = {each.source: True for each in failed} | {
+            each.source: False for each in self.calendars if not each.collection.problem
         }
-        with ThreadPoolExecutor(len(calendars)) as pool:
-            readings = dict(zip(calendars, pool.map(self._read, self.sources.values()), strict=True))
-        self.copies = {name: reading.copy for name, reading in readings.items() if reading.copy}
-        self.problems = {name: reading.problem for name, reading in readings.items() if reading.problem}
-        self._unreadable = 0
-        if not self.copies:
-            raise ToolError(" ".join(self.problems.values()))
+        copies = {
+            each.source.name if is_whole[each.source] else each.collection.name: self._now - each.collection.at
+            for each in failed
+            if each.collection.at
+        }
+        problems = [*dict.fromkeys(each.collection.problem for each in failed)]
+        return Doubts(problems, copies, [*dict.fromkeys(self._unreadable)], self._reaches_too_far_back)
 
-    def _read(self, source: CalendarSource) -> _Fetched:
-        try:
-            return _Fetched(source.fetch(self._now))
-        except (JarvisError, OSError) as error:
-            return _Fetched(source.last_copy(), explain(error) if isinstance(error, OSError) else str(error))
+    def _may_be(self, wanted: str) -> Callable[[str], bool]:
+        return cache(lambda title: not wanted or bool(closest(wanted, [title], str, self._language)))
 
-    def between(self, start: datetime, end: datetime) -> list[Occurrence]:
-        """In order. An event that is in two calendars comes once."""
-        found = [events.between(name, copy.resources, start, end) for name, copy in self.copies.items()]
-        self._unreadable = sum(unreadable for _, unreadable in found)
-        once = {(event.start, event.end, event.title): event for each, _ in reversed(found) for event in each}
-        return sorted(once.values(), key=lambda event: (event.start, not event.is_all_day, event.title))
+    def _entries(self, start: datetime, end: datetime, is_wanted: Callable[[str], bool]) -> Iterator[Entry]:
+        first, last = f"{start - _MARGIN:%Y%m%d}", f"{end + _MARGIN:%Y%m%d}"
+        for calendar in self.calendars:
+            resources = calendar.collection.resources
+            for resource, all_series in zip(
+                resources, ical.series_of_each((*(r.text for r in resources),)), strict=True
+            ):
+                for series in all_series:
+                    if series.first <= last and series.last >= first and any(is_wanted(p.title) for p in series.parts):
+                        try:
+                            found = events.between(series, start, end, calendar.owner)
+                            yield from (Entry(event, resource, calendar) for event in found)
+                        except events.Unreadable:
+                            self._unreadable.append((series.parts[0].title, calendar.collection.name))
 
-    def with_caveats(self, answer: str) -> str:
-        """Adds what the answer may lack."""
-        sentences = [answer]
-        for name, problem in self.problems.items():
-            if copy := self.copies.get(name):
-                sentences.append(self.say("old_copy", name=name, age=self._age(copy)))
-            sentences.append(problem)
-        if self._unreadable:
-            sentences.append(self.say("unreadable", count=self._unreadable))
-        return " ".join(sentences)
 
-    def _age(self, copy: Copy) -> str:
-        seconds = max((self._now - copy.at).total_seconds(), 60)
-        unit = next(unit for unit in (86_400, 3600, 60) if seconds >= unit)
-        return spoken_duration(round(seconds / unit) * unit, self._context.language)
-
-    def listing(self, found: list[Occurrence], start: datetime) -> str:
-        """A sentence for each day."""
-        sentences = []
-        for day, of_day in groupby(found[:MOST_EVENTS_TOLD], lambda event: max(event.start, start).date()):
-            told = languages.series(self._context.language, [self._entry(event, start) for event in of_day])
-            when = spoken_day(day, self._now.date(), self._context.language)
-            sentences.append(sentence(self.say("day", when=when, events=told)))
-        if len(found) > MOST_EVENTS_TOLD:
-            sentences.append(self.say("more", count=len(found) - MOST_EVENTS_TOLD))
-        return " ".join(sentences)
-
-    def _entry(self, event: Occurrence, start: datetime) -> str:
-        if event.is_all_day or (event.start < start and event.end.date() > start.date()):
-            return self.say("all_day", title=self.title(event))
-        if event.start < start:
-            return self.say("until", title=self.title(event), time=self._clock(event.end))
-        return self.say("at", title=self.title(event), time=self._clock(event.start))
-
-    def title(self, event: Occurrence) -> str:
-        return event.title or self.say("untitled")
-
-    def moment(self, at: datetime, *, is_all_day: bool) -> str:
-        day = spoken_day(at.date(), self._now.date(), self._context.language)
-        return day if is_all_day else self.say("moment", day=day, time=self._clock(at))
-
-    def _clock(self, at: datetime) -> str:
-        language = self._context.language
-        return spoken_clock(at, language, self._context.settings.locale.has_24_hours(language))
-
-    def say(self, name: str, /, **fields: object) -> str:
-        return languages.say(self._context.language, f"calendar.{name}", **fields)
+def _owner(source: CalendarSource, copy: Copy) -> frozenset[str]:
+    known = [source.settings.email, source.settings.user, *(copy.account.addresses if copy.account else ())]
+    return frozenset(map(events.address, filter(None, known)))

@@ -3,31 +3,51 @@
 import hashlib
 import re
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
+from urllib.parse import urljoin, urlsplit
 
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
 from jarvis import languages
 from jarvis.core import files, keys
-from jarvis.core.errors import JarvisError
+from jarvis.core.errors import JarvisError, explain
 from jarvis.core.home import Home
-from jarvis.services.remote import LONGEST_ANSWER_BYTES, Deadline, Service, ServiceError, Trouble, request
+from jarvis.services.remote import LONGEST_ANSWER_BYTES, Deadline, Login, Service, ServiceError, Trouble, request
 from jarvis.settings.services import Calendar
-from jarvis.skills.calendar.caldav import CalDav, Resource
+from jarvis.skills.calendar import ical
+from jarvis.skills.calendar.caldav import Account, CalDav, Listed, Resource
 
 PAST_KEPT = timedelta(days=90)
 """How far back a CalDAV server is asked."""
+MOST_FETCHED_TOGETHER = 16
 
-_WHOLE_CALENDAR = re.compile(r"^BEGIN:VCALENDAR.*END:VCALENDAR", re.DOTALL | re.MULTILINE | re.IGNORECASE)
+_WHOLE_CALENDAR = re.compile(r"^BEGIN:VCALENDAR.*END:VCALENDAR\n", re.DOTALL | re.MULTILINE | re.IGNORECASE)
+_STAMP = re.compile(r"\nDTSTAMP.*")
+
+
+class Collection(BaseModel):
+    """One calendar. An account has several."""
+
+    name: str
+    url: str = ""
+    """Only CalDAV has one."""
+    is_writable: bool = False
+    at: AwareDatetime | None = None
+    """When its resources were read, if ever."""
+    resources: list[Resource] = []
+    problem: str = ""
+    """Why they could not be read this time."""
 
 
 class Copy(BaseModel):
-    at: AwareDatetime
-    resources: list[Resource]
-    writable_url: str = ""
-    """Where new events go. Only CalDAV has one."""
+    collections: list[Collection]
+    account: Account | None = None
+    found_at: AwareDatetime | None = None
+    """When the account was looked for. That takes several requests, so it is done once a day."""
+    scheme: str = ""
 
 
 def password_name(calendar: str) -> str:
@@ -36,48 +56,101 @@ def password_name(calendar: str) -> str:
 
 class CalendarSource:
     def __init__(self, home: Home, name: str, settings: Calendar, language: str, password: str | None = None) -> None:
-        self.name = name
-        self._home, self._settings, self._language = home, settings, language
+        self.name, self.settings = name, settings
+        self._home, self._language = home, language
         password = keys.load(home).get(password_name(name), "") if password is None else password
-        self._login = (settings.user, password) if settings.user else None
-        self._service = Service(languages.say(language, "calendar.service", name=name), "calendar", language)
+        self._login = Login(settings.source, settings.user, password) if settings.user else None
         digest = hashlib.sha256(f"{settings.source} {settings.user}".encode()).hexdigest()[:16]
         self._copy_file = home.state / "calendars" / f"{digest}.json"
 
-    def fetch(self, now: datetime) -> Copy:
-        if self._settings.is_file:
-            return Copy(at=now, resources=[self._read_file()])
-        copy = self._service.attempt(lambda deadline: self._download(deadline, now))
+    def read(self, now: datetime) -> Copy:
+        """As it is now, or else as it last was, and why."""
+        last = Copy(collections=[Collection(name=self.name)])
+        with suppress(ValidationError, OSError):
+            last = Copy.model_validate_json(self._copy_file.read_bytes())
+        try:
+            return self.fetch(now, last)
+        except (JarvisError, OSError) as error:
+            for each in last.collections:
+                each.problem = explain(error) if isinstance(error, OSError) else error.sentence(self._language)
+            return last
+
+    def fetch(self, now: datetime, last: Copy | None = None) -> Copy:
+        if self.settings.is_file:
+            return Copy(collections=[Collection(name=self.name, at=now, resources=[self._read_file()])])
+        service, last = self._service(self.name), last or Copy(collections=[])
+        if last.found_at and timedelta() <= now - last.found_at < timedelta(1):
+            copy = last.model_copy()
+            if self._login:
+                self._login.scheme = last.scheme
+        else:
+            copy = Copy(collections=[], account=service.attempt(self._find_account), found_at=now)
+        if account := copy.account:
+            copy.collections = service.attempt(lambda deadline: self._collections(deadline, account, last, now))
+        else:
+            copy.collections = [Collection(name=self.name, at=now, resources=[service.attempt(self._download)])]
+        copy.scheme = self._login.scheme if self._login else ""
         with suppress(OSError):  # A full disk costs only the answer offline.
             files.replace(self._copy_file, copy.model_dump_json())
         return copy
 
-    def last_copy(self) -> Copy | None:
-        with suppress(ValidationError, OSError):
-            return Copy.model_validate_json(self._copy_file.read_bytes())
-        return None
-
     def forget(self) -> None:
         self._copy_file.unlink(missing_ok=True)
 
-    def change(self, write: Callable[[CalDav], None], now: datetime) -> None:
-        self._service.attempt(lambda deadline: write(CalDav(deadline, self._login)))
-        with suppress(ServiceError):  # So that the copy has the change.
-            self.fetch(now)
+    def change(self, name: str, write: Callable[[CalDav], None], now: datetime) -> None:
+        self._service(name).attempt(lambda deadline: write(CalDav(deadline, self._login)))
+        self.read(now)  # So that the copy has the change.
 
     def _read_file(self) -> Resource:
-        path = self._home.config / Path(self._settings.source).expanduser()
-        if path.is_file() and (whole := _WHOLE_CALENDAR.search(files.read_text(path, LONGEST_ANSWER_BYTES))):
-            return Resource(whole[0])
+        path = self._home.config / Path(self.settings.source).expanduser()
+        data = ical.unfolded(files.read_bytes(path, LONGEST_ANSWER_BYTES)) if path.is_file() else b""
+        if whole := _whole(files.decode(data, path)):
+            return whole
         problem = "calendar.not_a_calendar" if path.exists() else "calendar.no_file"
         raise JarvisError(languages.say(self._language, problem, name=self.name, path=path))
 
-    def _download(self, deadline: Deadline, now: datetime) -> Copy:
-        url, server = self._settings.source, CalDav(deadline, self._login)
-        if self._settings.may_be_caldav and (calendars := server.calendars(url)):
-            resources = [resource for each in calendars for resource in server.events(each, now - PAST_KEPT)]
-            return Copy(at=now, resources=resources, writable_url=calendars[0])
-        text = request(deadline, "GET", url, auth=self._login).check().body.decode("utf-8-sig", errors="replace")
-        if not (whole := _WHOLE_CALENDAR.search(text)):
-            raise Trouble("nonsense")
-        return Copy(at=now, resources=[Resource(whole[0])])
+    def _download(self, deadline: Deadline) -> Resource:
+        body = request(deadline, "GET", self.settings.source, self._login).check().body
+        if whole := _whole(ical.unfolded(body).decode("utf-8-sig", errors="replace")):
+            return whole
+        raise Trouble("nonsense")
+
+    def _find_account(self, deadline: Deadline) -> Account | None:
+        """None for a feed."""
+        url, server = self.settings.source, CalDav(deadline, self._login)
+        if not self.settings.may_be_caldav:
+            return None
+        if account := server.account(url):
+            return account
+        if urlsplit(url).path.strip("/"):
+            with suppress(Trouble):
+                self._download(deadline)
+                return None
+        return server.account(urljoin(url, "/.well-known/caldav")) if self._login else None
+
+    def _collections(self, deadline: Deadline, account: Account, last: Copy, now: datetime) -> list[Collection]:
+        server, old = CalDav(deadline, self._login), {each.url: each for each in last.collections}
+
+        def fetched(listed: Listed) -> Collection:
+            try:
+                resources = self._service(listed.name).attempt(
+                    lambda _: server.events(listed.url, now - PAST_KEPT), deadline
+                )
+            except ServiceError as error:
+                kept = old.get(listed.url) or Collection(**listed._asdict())
+                return kept.model_copy(update={"problem": str(error)})
+            return Collection(**listed._asdict(), at=now, resources=resources)
+
+        if not (calendars := server.calendars(account)):
+            raise Trouble("no_calendars")
+        with ThreadPoolExecutor(MOST_FETCHED_TOGETHER) as pool:
+            return list(pool.map(fetched, calendars))
+
+    def _service(self, name: str) -> Service:
+        return Service(languages.say(self._language, "calendar.service", name=name), "calendar", self._language)
+
+
+def _whole(text: str) -> Resource | None:
+    """Without its stamps, which Google writes anew at each download, so that the same events are the same text."""
+    whole = _WHOLE_CALENDAR.search(ical.tidy(text))
+    return Resource(_STAMP.sub("", whole[0])) if whole else None

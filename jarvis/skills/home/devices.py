@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from jarvis import languages
 from jarvis.core import files
@@ -15,8 +15,11 @@ MOST_COMPLETIONS = 20
 MOST_WORDS_FOR_HEARING = 15
 
 _HARMLESS_DOMAINS = ("light", "fan", "media_player", "climate", "humidifier", "vacuum", "water_heater")
-_SHADES = ("awning", "blind", "curtain", "damper", "shade", "shutter", "window")
-_MAY_BE_A_WAY_IN = ("lock", "cover", "alarm_control_panel", "script", "automation")
+_SURE_SHADES = ("awning", "blind", "curtain", "damper", "shade")
+_SAYS_NOTHING = ("", "shutter", "window")
+"""Shelly and Z-Wave give these classes to whatever their relays move."""
+_MAY_BE_A_WAY_IN = ("lock", "alarm_control_panel", "script", "automation")
+_MADE_OF_OTHERS = ("scene", "group")
 
 
 class Entity(BaseModel):
@@ -31,6 +34,8 @@ class Inventory(BaseModel):
     """What Home Assistant exposes."""
 
     devices: dict[str, Entity] = {}
+    hidden: dict[str, Entity] = Field({}, exclude=True)
+    """The rest, which a scene or a group may hold. They are never stored or shown."""
     areas: list[str] = []
     sentences: list[str] = []
     """Those that trigger the owner's automations."""
@@ -43,7 +48,7 @@ class Inventory(BaseModel):
 
     def save(self, home: Home) -> None:
         with suppress(OSError):  # It is only a cache.
-            if self != self.load(home):
+            if self.model_dump() != self.load(home).model_dump():
                 files.replace(home.devices_file, self.model_dump_json())
 
     @property
@@ -76,22 +81,23 @@ class Inventory(BaseModel):
             fitting += [each.names[0] for entity, each in self.devices.items() if entity.startswith("climate.")]
         return {name: f"{before}{name}{after}" for name in fitting[:MOST_COMPLETIONS]}
 
-    def may_let_someone_in(self, entity: str, intent: str) -> bool:
-        """Also when that can't be known, as of a script, or of a relay that is named after a door."""
+    def may_let_someone_in(self, entity: str, intent: str, within: frozenset[str] = frozenset()) -> bool:
+        """Also when that can't be known, as of a script, a scene that lists nothing, or a relay named after a door."""
         domain = entity.partition(".")[0]
         if domain in _HARMLESS_DOMAINS or (domain, intent) in (("lock", "HassTurnOn"), ("cover", "HassTurnOff")):
             return False
-        device = self.devices.get(entity) or Entity(names=[entity])
-        name = _singular(plain_words(" ".join(device.names)))
-        is_like = {kind: bool(name & _words_of_all(kind)) for kind in ("ways_in", "shades", "lamps")}
-        if domain == "cover":
-            return device.kind not in _SHADES if device.kind else is_like["ways_in"] or not is_like["shades"]
-        without_it = Inventory(devices={key: each for key, each in self.devices.items() if key != entity})
-        return (
-            domain in _MAY_BE_A_WAY_IN
-            or (is_like["ways_in"] and not is_like["lamps"])
-            or any(without_it.may_let_someone_in(member, "") for member in device.members)
-        )
+        device = self.devices.get(entity) or self.hidden.get(entity)
+        if not device or entity in within or domain in _MAY_BE_A_WAY_IN:
+            return True
+        name = _singular(plain_words(" ".join([*device.names, entity.partition(".")[2]])))
+        is_door, is_shade, is_lamp = (bool(name & _words_of_all(kind)) for kind in ("ways_in", "shades", "lamps"))
+        if any(self.may_let_someone_in(member, "", within | {entity}) for member in device.members):
+            return True
+        if domain != "cover":
+            return (is_door and not is_lamp) or (domain in _MADE_OF_OTHERS and not device.members)
+        if device.kind in _SURE_SHADES:
+            return is_door and not is_shade  # "Patio door curtain" is a curtain.
+        return is_door or device.kind not in _SAYS_NOTHING or not (is_shade or device.members)
 
     def words_for_hearing(self) -> list[str]:
         """Areas first, since they are in most requests. Whisper's prompt is short, and each word costs time."""
@@ -99,6 +105,10 @@ class Inventory(BaseModel):
         common = _words_of_all("kinds") | _words_of_all("orders")
         rare = {word.lower(): word for word in words if not _singular(plain_words(word)) <= common}
         return list(rare.values())[:MOST_WORDS_FOR_HEARING]
+
+
+def names_a_kind(request: str, language: str) -> bool:
+    return bool(_singular(plain_words(request)) & _words(language, "kinds"))
 
 
 def reworded(request: str, language: str) -> str:

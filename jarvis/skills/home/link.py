@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import ClientConnection, connect
 
-from jarvis.services.remote import LONGEST_ANSWER_BYTES, Deadline, HttpResponse, Service, Trouble, certificates
+from jarvis.services.remote import LONGEST_ANSWER_BYTES, Cause, Deadline, HttpResponse, Service, Trouble, certificates
 from jarvis.skills.home.devices import Entity, Inventory
 
 AGENT = "conversation.home_assistant"
@@ -18,16 +18,22 @@ AGENT = "conversation.home_assistant"
 
 T = TypeVar("T")
 
+_PROBLEM_OF_CODE: dict[str, Cause] = {"unauthorized": "not_admin", "unknown_command": "too_old"}
+
 
 class Interpretation(BaseModel):
     """What a sentence would do."""
 
     match: bool = False
     source: str = ""
-    """ "builtin", or the owner's own "custom" sentence or "trigger"."""
     sentence_template: str = ""
     intent: dict[str, str] = {}
     targets: dict[str, Any] = {}
+
+    @property
+    def is_owners(self) -> bool:
+        """A built-in sentence says so, or has no source at all."""
+        return self.source in ("custom", "trigger")
 
     @property
     def intent_name(self) -> str:
@@ -50,13 +56,11 @@ class HomeLink:
         exposed = {entity for entity, assistants in listed.items() if assistants.get("conversation")}
         entries = self._command("config/entity_registry/get_entries", entity_ids=sorted(exposed))
         places = self._command("config/area_registry/list") + self._command("config/floor_registry/list")
-        devices = {
-            entity: _device(state, entries.get(entity) or {})
-            for state in self._command("get_states")
-            if (entity := state["entity_id"]) in exposed
-        }
+        states = {state["entity_id"]: state for state in self._command("get_states")}
+        every = {entity: _device(state, entries.get(entity) or {}) for entity, state in states.items()}
         return Inventory(
-            devices=devices,
+            devices={entity: each for entity, each in every.items() if entity in exposed},
+            hidden={entity: each for entity, each in every.items() if entity not in exposed},
             areas=[name for place in places for name in (place["name"], *place["aliases"])],
             sentences=self._command("conversation/sentences/list")["trigger_sentences"],
         )
@@ -80,7 +84,7 @@ class HomeLink:
     def _command(self, kind: str, **fields: object) -> Any:
         answer = self._exchange({"id": next(self._ids), "type": kind, **fields})
         if not answer["success"]:
-            raise Trouble("not_admin" if answer["error"]["code"] == "unauthorized" else "nonsense")
+            raise Trouble(_PROBLEM_OF_CODE.get(answer["error"]["code"], "nonsense"))
         return answer["result"]
 
     def _exchange(self, message: dict[str, object]) -> Any:
@@ -95,11 +99,11 @@ class HomeLink:
 def _device(state: dict[str, Any], entry: dict[str, Any]) -> Entity:
     attributes = state["attributes"]
     name = str(attributes.get("friendly_name", state["entity_id"]))
-    members = attributes.get("entity_id")
+    members = attributes.get("entity_id") or attributes.get("group_entities")
     return Entity(
         names=[name, *filter(None, entry.get("aliases", ()))],
-        kind=attributes.get("device_class") or "",
-        members=members if isinstance(members, list) else [],
+        kind=str(attributes.get("device_class") or ""),
+        members=[*map(str, members)] if isinstance(members, list) else [],
     )
 
 

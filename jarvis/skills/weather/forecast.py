@@ -1,12 +1,14 @@
 """The forecast, from Open-Meteo."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
+from math import acos, cos, radians, sin
 from typing import NamedTuple, TypeVar
 
 from pydantic import BaseModel, Field, FiniteFloat, NaiveDatetime
 
 from jarvis import languages
-from jarvis.core.errors import JarvisError
+from jarvis.core.errors import Problem
+from jarvis.languages.spelling import fold
 from jarvis.services.remote import Deadline, Service, request
 from jarvis.settings.services import Weather
 
@@ -14,6 +16,9 @@ FORECAST_DAYS = 16
 COORDINATE_DECIMALS = 2  # About a kilometre: enough for a forecast, too coarse for a house.
 FIRST_WET_CODE = 51
 SNOW_CODES = frozenset({71, 73, 75, 77, 85, 86})
+PLACES_COMPARED = 50
+HOME_KILOMETRES = 15
+EARTH_RADIUS_KILOMETRES = 6371
 
 Row = TypeVar("Row", bound=BaseModel)
 
@@ -24,6 +29,15 @@ class Place(BaseModel):
     longitude: FiniteFloat = 0
     admin1: str = ""
     country: str = ""
+    population: FiniteFloat = 1000
+
+    def kilometres_from_home(self, settings: Weather) -> float | None:
+        if settings.latitude is None or settings.longitude is None:
+            return None
+        here, home, apart = map(radians, (self.latitude, settings.latitude, self.longitude - settings.longitude))
+        return EARTH_RADIUS_KILOMETRES * acos(
+            max(-1, min(1, sin(here) * sin(home) + cos(here) * cos(home) * cos(apart)))
+        )
 
     @property
     def full_name(self) -> str:
@@ -77,13 +91,16 @@ class Outlook(NamedTuple):
 
 
 class Forecast(NamedTuple):
-    place: Place
+    name: str
+    """Of the place: in full, unless it is home."""
     current: Current
     hours: list[Hour]
     days: dict[date, Day]
 
     def outlook(self, start: datetime, end: datetime) -> Outlook | None:
         """Of the hours between that are still to come."""
+        if end - start == timedelta(hours=1):  # One time of day, for which the nearest hour stands.
+            start, end = start - timedelta(minutes=30), end - timedelta(minutes=30)
         start = max(start, self.current.time.replace(minute=0))
         hours = [hour for hour in self.hours if start <= hour.time < end]
         if not (degrees := [round(hour.temperature_2m) for hour in hours if hour.temperature_2m is not None]):
@@ -96,6 +113,8 @@ class Forecast(NamedTuple):
 
 
 def find_place(settings: Weather, name: str, language: str) -> Place:
+    """For a new home, so the old one counts for nothing."""
+    settings = settings.model_copy(update={"latitude": None, "longitude": None})
     return _service(language).attempt(lambda deadline: _look_up(deadline, settings, name, language))
 
 
@@ -121,7 +140,9 @@ def forecast(settings: Weather, name: str, language: str, *, metric: bool) -> Fo
         body = request(deadline, "GET", settings.forecast_url, params=query).check().body
         answer = _Columns.model_validate_json(body)
         days = {day.time: day for day in _rows(Day, answer.daily)}
-        return Forecast(place, answer.current, _rows(Hour, answer.hourly), days)
+        away = place.kilometres_from_home(settings)
+        called = place.name if away is not None and away < HOME_KILOMETRES else place.full_name
+        return Forecast(called, answer.current, _rows(Hour, answer.hourly), days)
 
     return _service(language).attempt(fetch)
 
@@ -139,11 +160,19 @@ def _look_up(deadline: Deadline, settings: Weather, name: str, language: str) ->
     words = name.split()
     with_comma = [f"{' '.join(words[:-n])}, {' '.join(words[-n:])}" for n in (1, 2) if n < len(words)]
     for spelling in [name] if "," in name else [name, *with_comma]:
-        query = {"name": spelling, "count": 1, "language": language}
+        query = {"name": spelling, "count": PLACES_COMPARED, "language": language}
         body = request(deadline, "GET", settings.places_url, params=query).check().body
         if places := _Places.model_validate_json(body).results:
-            return places[0]
-    raise JarvisError(languages.say(language, "weather.unknown_place", place=name))
+            return _likeliest(places, settings)
+    raise Problem("weather.unknown_place", place=name)
+
+
+def _likeliest(places: list[Place], settings: Weather) -> Place:
+    """The nearest of that name, unless a far one is larger by more than it is farther: Paris is no village in Maine."""
+    if settings.latitude is None:
+        return places[0]
+    namesakes = [place for place in places if fold(place.name) == fold(places[0].name)]
+    return max(namesakes, key=lambda place: place.population / max(place.kilometres_from_home(settings) or 0, 0.1))
 
 
 def _service(language: str) -> Service:
