@@ -54,9 +54,11 @@ class Alarms:
                 self._has_started = True
                 self._spawn(self._set_volume(self._volume.restore))
                 self._hand_over(self._record.read(), self._now())  # What rang when the last daemon ended.
-            if (found := stamp(self._timers.path)) != self._stamp:
-                self._stamp, self._next_due = found, self._timers.next_due()
-            if self._next_due and self._next_due <= (now := self._now()):
+            now = self._now()
+            if (found := (stamp(self._timers.path), now.tzinfo)) != self._stamp:
+                self._stamp, self._next_due = found, self._timers.next_due(now)
+                self._unwritten.append(partial(self._timers.follow_zone, now))
+            if self._next_due and self._next_due <= now:
                 self._take([timer for timer in self._timers.due(now) if timer not in self._taken], now)
         self._write()
         with self._reporting():
@@ -105,7 +107,7 @@ class Alarms:
             self._unwritten += [
                 partial(self._record.add, new),
                 partial(rings.keep_as_missed, self._live.home, new),
-                partial(self._timers.rung_all, due, now),
+                partial(self._timers.rung_all, due, now, joining=bool(self._handed_over)),
             ]
             self._hand_over(new, now)
 

@@ -50,7 +50,7 @@ def ordinals(words: Words, start: int) -> Iterator[tuple[int, int]]:
 
 def durations(words: Words, start: int, below: float = 1e9) -> Iterator[tuple[int, float]]:
     """The seconds in "an hour and a half" or "3 hours 10 minutes"."""
-    for at, count in (found for place in words.maybe_past("about", start) for found in counts(words, place)):
+    for at, count in counts(words, start):
         for end, unit in words.meanings("units", at):
             if unit >= below:
                 continue
@@ -64,7 +64,9 @@ def durations(words: Words, start: int, below: float = 1e9) -> Iterator[tuple[in
 
 
 def counts(words: Words, start: int) -> Iterator[tuple[int, float]]:
-    """A number before a unit, which may also be "an", "half an" or "3/4 of a"."""
+    """A number before a unit, which may also be "an", "about 20", "half an" or "3/4 of a"."""
+    for at in words.past("about", start):
+        yield from counts(words, at)
     yield from ((end, 1) for end in words.past("one", start))
     yield from words.meanings("few", start)
     for end, count in numbers(words, start):

@@ -48,7 +48,7 @@ def test_he_asks_which_of_two_timers_to_cancel(he):
 
 def test_cancelling_the_timer_spares_a_reminder(he):
     he.does("set_reminder", text="Call Mum", when="7 pm")
-    assert "no such timer" in he.cannot("cancel_timer")
+    assert "No timer" in he.cannot("cancel_timer")
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,10 @@ def test_snoozing_a_daily_reminder_rings_once_more_and_keeps_tomorrow(he):
     he.now += timedelta(hours=1)
     he.does("snooze_timer")
     he.does("snooze_timer", seconds=600)
-    assert [f"{t.due:%a %H:%M} {t.repeat}" for t in Timers(he.home).list()] == ["Thu 13:10 None", "Fri 13:00 daily"]
+    assert [f"{t.due:%a %H:%M} {bool(t.series)}" for t in Timers(he.home).list()] == [
+        "Thu 13:10 False",
+        "Fri 13:00 True",
+    ]
 
 
 def test_what_rang_hours_ago_is_not_snoozed(he):
@@ -99,8 +102,8 @@ def test_an_alarm_on_days_is_skipped_once_and_moved_for_good(he):
     he.does("change_timer", action="skip")
     assert rings(he) == ["Mon 07:00"]
     he.does("change_timer", action="move", which="7 am alarm", when="06:30")
-    assert rings(he) == ["Fri 06:30"]
-    assert Timers(he.home).list()[0].weekdays == (0, 4)
+    assert rings(he) == ["Mon 06:30"]
+    assert Timers(he.home).list()[0].series.weekdays == (0, 4)
 
 
 def test_a_paused_timer_does_not_ring_and_goes_on_with_what_it_had_left(he):
@@ -136,3 +139,22 @@ def test_stopping_a_snoozed_alarm_keeps_tomorrows(he):
     assert rings(he) == ["Thu 13:09", "Fri 13:00"]
     he.does("cancel_timer", which="alarm")
     assert rings(he) == ["Fri 13:00"]
+
+
+def test_a_snooze_covers_all_that_rings(he):
+    he.does("set_timer", seconds=60, label="egg")
+    he.does("set_timer", seconds=90, label="tea")
+    timers = Timers(he.home)
+    for seconds, joining in ((60, False), (30, True)):
+        he.now += timedelta(seconds=seconds)
+        timers.rung_all(timers.due(he.now), he.now, joining)
+    he.does("snooze_timer", seconds=510)
+    assert (labels(he), rings(he)) == (["egg", "tea"], ["Thu 12:10", "Thu 12:10"])
+
+
+def test_the_model_can_say_all_that_a_schedule_can(he):
+    he.does("set_reminder", text="Bins", when="every other Thursday at 19:00 until 2027-05-10 except 8 April")
+    he.does("change_timer", action="move", which="bins reminder on 22 April", when="20:00")
+    he.does("cancel_timer", which="today's bins reminder")
+    [bins] = Timers(he.home).list()
+    assert [f"{ring:%d %b %H}" for ring in bins.rings(he.now)] == ["22 Apr 20", "06 May 19"]

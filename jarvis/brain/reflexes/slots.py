@@ -30,7 +30,7 @@ def _label(words: Words, start: int) -> Ends:
 def _time(words: Words, start: int) -> Ends:
     """Not the number in "two alarms" or "a second alarm"."""
     counted = {
-        end for read in (ordinals, numbers) for end, _ in read(words, start) if words.past("timers.counted", end)
+        end for read in (ordinals, numbers) for end, _ in read(words, start) if words.past("common.counted", end)
     }
     return ((end, None) for end, _ in whens(words, start) if end not in counted)
 

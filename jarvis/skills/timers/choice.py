@@ -1,40 +1,171 @@
-"""Which timer, alarm or reminder a few words mean."""
+"""Which timers, alarms or reminders a few words mean, and which of their rings."""
 
-from collections.abc import Sequence
-from datetime import datetime
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, time, timedelta
+from itertools import islice, takewhile
 
-from jarvis.memory.naming import Matches, matches
-from jarvis.skills.timers.store import Timer
-from jarvis.times import When, parse_duration, read_when
+from jarvis.core.errors import Unclear
+from jarvis.memory.matching import either
+from jarvis.memory.naming import matches
+from jarvis.skills.timers.spoken import names, spoken_stretch
+from jarvis.skills.timers.timer import Timer
+from jarvis.times import When, parse_duration, read_period
 from jarvis.times.clocks import hour_in
+from jarvis.times.said import NIGHT_ENDS_HOUR
+from jarvis.times.schedule import Stretch, whole_days
+from jarvis.tools.results import Wording
+
+MOST_OFFERED = 50
+MOST_RINGS_LOOKED_AT = 1500
+LONGEST_TIME_WORDS = 12
+
+_PARTS = {
+    "morning": range(12),
+    "afternoon": range(12, 19),
+    "evening": range(17, 24),
+    "night": (*range(17, 24), 0, 1, 2, 3, 4),
+}
+_KIND = re.compile(r"(.*)\b(timer|alarm|reminder)(s?)\b(.*)", re.IGNORECASE | re.DOTALL)
+_OPENING = re.compile(r"\s*(all\b)?\s*(?:(?:of )?(?:the|my)\b)?\s*(.*)", re.IGNORECASE | re.DOTALL)
 
 
-def meant(words: str, timers: Sequence[Timer], now: datetime, language: str) -> Matches[Timer]:
-    """By its id, its label, its length or when it rings. No words mean them all."""
-    seconds = parse_duration(words)
-    if found := [timer for timer in timers if not words or words == timer.id or timer.seconds == seconds]:
-        return Matches(found, sure=True)
-    named = matches(words, timers, lambda timer: timer.label, language)
-    if not named.sure and (when := read_when(words)):
-        return Matches([timer for timer in timers if _rings_then(timer, when, now)], sure=True)
-    return named
+@dataclass(frozen=True)
+class Wanted:
+    """A tool's `which`, taken apart: "all alarms", "Friday's gym alarm", "t0a1b2c tomorrow"."""
 
+    kind: str
+    is_all: bool
+    words: str
 
-def _rings_then(timer: Timer, when: When, now: datetime) -> bool:
-    due = timer.due.astimezone(now.tzinfo)
-    if when.repeats:
-        if not timer.weekdays or (when.weekdays and not set(when.weekdays) & set(timer.weekdays)):
-            return False
-    elif (day := when.day(now.date())) and day != due.date() and day.weekday() not in timer.weekdays:
-        return False
-    if not when.clocks:
-        return not when.has_time and (not when.part or (due.hour < 12) == (when.part == "morning"))
-    return any(
-        due.minute == clock.minute
-        and (
-            due.hour == (clock.hour if clock.is_sure else hour_in(when.part, clock.hour))
-            if clock.is_sure or when.part
-            else due.hour % 12 == clock.hour % 12
+    @classmethod
+    def read(cls, which: str) -> "Wanted":
+        kind = _KIND.fullmatch(which)
+        opening = _OPENING.fullmatch(f"{kind[1]}{kind[4]}" if kind else which)
+        assert opening
+        return cls(
+            kind[2].lower() if kind else "", bool(opening[1] or (kind and kind[3])), " ".join(opening[2].split())
         )
-        for clock in when.clocks
-    )
+
+
+@dataclass(frozen=True)
+class Found:
+    timers: Sequence[Timer]
+    is_sure: bool = True
+    when: When | None = None
+    said: str = ""
+    """The words of `when`."""
+    days: Stretch | None = None
+    """Those that it names, of which each of the timers has a ring."""
+
+    def rings(self, timer: Timer, now: datetime) -> Iterator[datetime]:
+        first, last = self.days or (datetime.min, datetime.max)
+        rings = islice(takewhile(lambda ring: ring <= last, timer.rings(now, first)), MOST_RINGS_LOOKED_AT)
+        return (ring for ring in rings if not self.when or _is_at(ring, self.when))
+
+
+def find(wanted: Wanted, timers: Sequence[Timer], say: Wording) -> Found:
+    """By id, length, name, days and time. No words mean them all. `timers` are in the order that they were set."""
+    timers = [timer for timer in timers if wanted.kind in ("", timer.kind)]
+    first, _, rest = wanted.words.partition(" ")
+    soonest = sorted(timers, key=lambda timer: timer.due)
+    if by_id := [timer for timer in timers if timer.id == first]:
+        return _by_time(by_id, rest, say) or Found(by_id)
+    if picked := {"": soonest, "next": soonest[:1], "last": timers[-1:]}.get(wanted.words):
+        return Found(picked)
+    seconds = parse_duration(wanted.words)
+    if by_length := [timer for timer in soonest if timer.seconds == seconds]:
+        return Found(by_length)
+    readings = [*_readings(wanted.words.split(), soonest, say)]
+    return min(readings, key=lambda found: (not found.timers, not found.is_sure))
+
+
+def _readings(words: list[str], timers: Sequence[Timer], say: Wording) -> Iterator[Found]:
+    """The time may stand before the name or after it."""
+    counts = range(min(len(words), LONGEST_TIME_WORDS), 0, -1)
+    ways = [(words[count:], words[:count]) for count in counts] + [(words[:-count], words[-count:]) for count in counts]
+    for name, said in ways:
+        if by_time := _by_time(timers, " ".join(said), say):
+            named = matches(" ".join(name), by_time.timers, lambda timer: timer.label, say.language) if name else None
+            yield replace(by_time, timers=named.items, is_sure=named.sure) if named is not None else by_time
+    yield Found(*matches(" ".join(words), timers, lambda timer: timer.label, say.language))
+
+
+def _by_time(timers: Sequence[Timer], said: str, say: Wording) -> Found | None:
+    if not (when := read_period(said, say.language)) or (when.delay_seconds and not when.names_a_day):
+        return None
+    now = say.now
+    if when.repeats:
+        series = [timer for timer in timers if _repeats_so(timer, when)]
+        same = [timer for timer in series if timer.series and timer.series.weekdays == when.weekdays]
+        return Found(same or series, True, when, said)
+    found = Found([], True, when, said)
+    for days in _stretches(when, now):
+        found = Found([], True, when, said, days)
+        if ringing := [timer for timer in timers if any(found.rings(timer, now))]:
+            return replace(found, timers=ringing)
+    return replace(found, days=when.stretch(now.date()))
+
+
+def _stretches(when: When, now: datetime) -> Iterator[Stretch | None]:
+    """The likeliest first."""
+    today = now.date()
+    if when.days_ahead == 1 and now.hour < NIGHT_ENDS_HOUR:  # Tomorrow begins after sleep.
+        yield datetime.combine(today, time()), datetime.combine(today, time(12))
+    if not (days := days_of(when, now)):
+        yield from () if when.names_a_day or when.until or when.lasting else (None,)
+        return
+    yield (days[0] + timedelta(hours=12), days[1] + timedelta(hours=5)) if when.part == "night" else days
+    if len(when.weekdays) == 1 and days[0].date() == today and when.weeks_ahead is None and not when.dated:
+        yield whole_days(today + timedelta(7), today + timedelta(7))
+
+
+def days_of(when: When, now: datetime) -> Stretch | None:
+    """What is off "until Monday" is on again on Monday."""
+    days = when.stretch(now.date())
+    if days and when.until and not when.starting and (back := when.until.day(days[0].date())):
+        return whole_days(days[0].date(), max(back - timedelta(1), days[0].date()))
+    return days
+
+
+def _repeats_so(timer: Timer, when: When) -> bool:
+    if not (series := timer.series) or not _is_at(series.times[0], when):
+        return False
+    if when.weekdays:
+        return series.unit in ("day", "week") and not set(when.weekdays).isdisjoint(series.weekdays or range(7))
+    is_daily = when.unit == "day" and series.unit == "week" and len(series.weekdays) > 4
+    return (when.unit in (None, series.unit) or is_daily) and when.step_minutes in (0, series.step_minutes)
+
+
+def _is_at(ring: datetime | time, when: When) -> bool:
+    if not when.clocks:
+        return not when.part or ring.hour in _PARTS[when.part]
+    for clock in when.clocks:
+        hour = hour_in(when.part, clock.hour) if when.part and not clock.is_sure else clock.hour
+        if ring.minute == clock.minute and (ring.hour - hour) % (24 if clock.is_sure or when.part else 12) == 0:
+            return True
+    return False
+
+
+def chosen(wanted: Wanted, timers: Sequence[Timer], say: Wording, usual_kind: str) -> Found:
+    """All that were asked for, or the only one. Or else the question to ask."""
+    wanted = wanted if wanted.kind or wanted.words or wanted.is_all else replace(wanted, kind=usual_kind)
+    found, kind = find(wanted, timers, say), wanted.kind or usual_kind
+    if not found.timers:
+        raise Unclear(none_such(kind, found, any(timer.kind == kind for timer in timers), say))
+    if wanted.is_all and found.is_sure:
+        return found
+    named = names(found.timers[:MOST_OFFERED], say)
+    choices = {name: {"which": f"{timer.id} {found.said}".strip()} for name, timer in named.items()}
+    if len(choices) > 1:
+        raise Unclear(say("timers.which", choices=either([*choices], say.language)), choices)
+    if not found.is_sure:
+        raise Unclear(say("timers.do_you_mean", name=found.timers[0].label), {"yes": choices.popitem()[1]})
+    return replace(found, timers=found.timers[:1])
+
+
+def none_such(kind: str, found: Found, has_others: bool, say: Wording) -> str:
+    if found.days and found.when and not (found.when.clocks or found.when.part) and found.is_sure and kind != "timer":
+        return say(f"timers.no_{kind}_then", days=spoken_stretch(found.days, say))
+    return say(f"timers.no_such_{kind}" if has_others else f"timers.no_{kind}s")

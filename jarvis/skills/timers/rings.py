@@ -1,6 +1,6 @@
 """What is ringing now, and what becomes of a ring that nobody answers."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -49,7 +49,7 @@ class Ringing(Ledger[Rung]):
             self.remove(self.read())
 
 
-def of(timers: Timers, due: list[Timer], now: datetime, language: str) -> list[Rung]:
+def of(timers: Timers, due: Sequence[Timer], now: datetime, language: str) -> list[Rung]:
     """Alarms come first, so that a heap of reminders can't hide one."""
     found = [_rung(timers, timer, now, language) for timer in sorted(due, key=lambda timer: timer.kind != "alarm")]
     if len(rest := found[MOST_LISTED - 1 :]) > 1:
@@ -59,7 +59,7 @@ def of(timers: Timers, due: list[Timer], now: datetime, language: str) -> list[R
 
 
 def _rung(timers: Timers, timer: Timer, now: datetime, language: str) -> Rung:
-    name, late_seconds = f"{timer.id}@{timer.due.timestamp():.0f}", round(now.timestamp() - timer.due.timestamp())
+    name, late_seconds = f"{timer.id}@{timer.due.timestamp():.0f}", round(timer.seconds_late(now))
     text = timers.announcement(timer, now, language)
     return Rung(name, now, timer.kind, timer.label, text, timer.source, late_seconds=late_seconds)
 

@@ -1,220 +1,216 @@
 """Timers, alarms and reminders. The daemon rings them."""
 
-import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from jarvis import languages
-from jarvis.core.errors import Unclear
-from jarvis.memory.matching import either
+from jarvis.core.errors import Missing, Problem, Unclear
 from jarvis.memory.sheet import checked_line
-from jarvis.skills.timers.choice import meant
-from jarvis.skills.timers.rings import Ringing
-from jarvis.skills.timers.store import Repeat, Timer, Timers
-from jarvis.times import parse_moment, spoken_clock, spoken_day, spoken_days, spoken_duration
-from jarvis.tools.base import Context, ToolError, declare
+from jarvis.skills.timers import changes, rings
+from jarvis.skills.timers.changes import Scope
+from jarvis.skills.timers.choice import Found, Wanted, chosen, days_of, find
+from jarvis.skills.timers.results import Change, TimersChanged, TimersListed, TimersSet
+from jarvis.skills.timers.store import Timers
+from jarvis.skills.timers.timer import Repeat, Timer
+from jarvis.times import read_period
+from jarvis.times.said import Purpose
+from jarvis.tools.base import Context, declare
+from jarvis.tools.results import Wording
 from jarvis.tools.undo import undoable
 
 LONGEST_LABEL = 500
 SHORTEST_REPEAT_SECONDS = 30
 LONGEST_SECONDS = 366 * 86400
-MOST_LISTED = 50
 
 Seconds = Annotated[int, Field(ge=1, le=LONGEST_SECONDS)]
-Moment = Annotated[str, Field(max_length=100)]
+Moment = Annotated[str, Field(max_length=200)]
 Which = Annotated[str, Field(max_length=LONGEST_LABEL)]
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
-WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
-
-_KIND = re.compile(r"\b(timer|alarm|reminder)s?$", re.IGNORECASE)
+Hour = Literal["exact", "likely", "waking"]
 
 
 @declare("changes", undoable=True, background=("routine",), when_locked="anyone", from_other_rooms=True)
-def set_timer(context: Context, seconds: Seconds, label: str = "", repeat: bool = False) -> str:
+def set_timer(context: Context, seconds: Seconds, label: str = "", repeat: bool = False) -> TimersSet:
     """Start a countdown that rings aloud. `label` is a name such as "pasta". With `repeat` it starts over each time."""
     if repeat and seconds < SHORTEST_REPEAT_SECONDS:
-        raise ToolError(f"A repeating timer needs {SHORTEST_REPEAT_SECONDS} seconds at least: make it longer.")
-    label = label and checked_line(label, "A label", LONGEST_LABEL)
-    timers, now = _store(context, f"setting a timer for {spoken_duration(seconds)}"), context.now()
-    return f"Set: {_described(timers.start(seconds, now, label, repeat), now)}"
+        raise Problem("timers.repeats_too_fast", seconds=SHORTEST_REPEAT_SECONDS)
+    return TimersSet([_store(context, "setting_timer").start(seconds, context.now(), _label(label), repeat)])
 
 
 @declare("changes", undoable=True, when_locked="anyone", from_other_rooms=True)
-def set_alarm(context: Context, when: Moment, days: list[Weekday] | None = None, label: str = "") -> str:
+def set_alarm(
+    context: Context,
+    when: Moment,
+    days: list[Weekday] | None = None,
+    label: str = "",
+    hour: Hour = "exact",
+    sound: Which = "",
+) -> TimersSet:
     """Set an alarm, which rings until it is stopped, even when muted. `when` is as for set_reminder. With `days` it
-    repeats. It can't ring while the computer is suspended."""
-    now, label = context.now(), label and checked_line(label, "A label", LONGEST_LABEL)
-    moment = _ahead(context, when, repeats=bool(days))
-    alarm = _store(context, "setting an alarm").alarm(moment, now, label, days=_numbered(days))
-    return f"Set: {_described(alarm, now)}"
+    repeats. `sound` is music or a station to wake to. It can't ring while the computer is suspended."""
+    store, label = _store(context, "setting_alarm"), _label(label)
+    planned = changes.planned(when, context.say, _purpose(hour, "alarm"), days=_numbered(days))
+    return TimersSet([store.set("alarm", label, each, context.now(), sound) for each in planned])
 
 
 @declare("changes", undoable=True, background=("routine",), when_locked="anyone", from_other_rooms=True)
 def set_reminder(
-    context: Context, text: str, when: Moment, repeat: Repeat | None = None, days: list[Weekday] | None = None
-) -> str:
-    """Have `text` said aloud at a time. `when` is local: "2027-03-25T19:00", "19:00" for the next such time, or
-    "in 20 minutes". If the user gave no clear time, ask."""
-    now, text = context.now(), checked_line(text, "A reminder", LONGEST_LABEL)
-    moment = _ahead(context, when, repeats=bool(repeat or days))
-    reminder = _store(context, f'setting the reminder "{text}"').remind(text, moment, now, repeat, _numbered(days))
-    return f"Set: {_described(reminder, now)}"
+    context: Context,
+    text: str,
+    when: Moment,
+    repeat: Repeat | None = None,
+    days: list[Weekday] | None = None,
+    hour: Hour = "exact",
+) -> TimersSet:
+    """Have `text` said aloud at a time. `when` is local: "2027-03-25T19:00", "19:00" for the next such time,
+    "in 20 minutes", or any repeat in words: "every other Thursday at 19:00 until 1 June except 15 April". If the user
+    gave no clear time, ask. With `hour` "likely", "at 7" is the next 7 that makes sense."""
+    store, text = _store(context, "setting_reminder"), checked_line(text, "A reminder", LONGEST_LABEL)
+    planned = changes.planned(when, context.say, _purpose(hour, "reminder"), repeat, _numbered(days))
+    return TimersSet([store.remind(text, each, context.now()) for each in planned])
 
 
 @declare("reads", background=("routine", "mission"), when_locked="anyone", from_other_rooms=True)
-def list_timers(context: Context) -> str:
-    """List the timers, alarms and reminders, with the time that each has left."""
-    timers = Timers(context.home)
-    every = timers.list()
-    lines = [_described(timer, context.now()) for timer in every[:MOST_LISTED]]
-    lines += [f"...and {len(every) - MOST_LISTED:,} more."] * (len(every) > MOST_LISTED)
-    lines += [f"Line {n} of {timers.path} can't be read and won't ring." for n in timers.unreadable_lines()[:5]]
-    return "\n".join(lines) or "No timer or reminder is set."
+def list_timers(context: Context, which: Which = "", countdown: bool = False) -> TimersListed:
+    """List the timers, alarms and reminders, with the time that each has left. `which` is as for cancel_timer."""
+    store, wanted, say = Timers(context.home), Wanted.read(which), context.say
+    timers = [timer for timer in store.in_order_set(say.now) if wanted.kind in ("", timer.kind)]
+    problems = [f"Line {n} of {store.path} can't be read and won't ring." for n in store.unreadable_lines()[:5]]
+    soonest = sorted(timers, key=lambda timer: timer.due)
+    return TimersListed(wanted.kind, find(wanted, timers, say), soonest, problems, countdown)
 
 
 @declare("changes", undoable=True, when_locked="anyone", from_other_rooms=True)
-def cancel_timer(context: Context, which: Which = "") -> str:
+def cancel_timer(context: Context, which: Which = "", scope: Scope = "series") -> TimersChanged:
     """Cancel a timer, alarm or reminder. `which` is its id, words, length or time, or "all timers", "all alarms",
-    "all reminders" or "all". Leave it out for the one that is ringing, else the only timer."""
-    timers, now = _store(context, "cancelling a timer, alarm or reminder"), context.now()
-    kind, words = _kind_and_words(which)
-    if words.lower() == "all":
-        chosen = [timer for timer in timers.list() if kind in ("", timer.kind)]
-    elif (rang := timers.just_rang(now)) and (
-        not words or (rang.label and meant(words, [rang], now, context.language).sure)
-    ):
-        timers.dismiss(rang, now)
-        Ringing(context.home).answer()
-        return f"Stopped what was ringing: {_name(rang)}."
-    else:
-        chosen = [_the_one(context, which, timers.list())]
-    if not chosen:
-        raise Unclear(languages.say(context.language, f"timers.no_{kind or 'timer'}s"))
-    timers.cancel(chosen)
-    more = [f"{len(chosen) - MOST_LISTED:,} more"] * (len(chosen) > MOST_LISTED)
-    return f"Cancelled: {'; '.join([*map(_name, chosen[:MOST_LISTED]), *more])}."
+    "all reminders" or "all". Leave it out for the one that is ringing, else the only timer. With days, as in
+    "Friday's alarm" or "all alarms next week", one that repeats only loses those. Else `scope` says how much of it
+    goes: use "ask" unless the user said so."""
+    store, wanted, say = _store(context, "cancelling"), Wanted.read(which), context.say
+    rang = [] if wanted.is_all else store.just_rang(say.now)
+    if wanted.words:
+        named = find(replace(wanted, kind=""), rang, say)
+        rang = named.timers if named.is_sure and not named.when and wanted.words not in ("next", "last") else []
+    if rang:
+        store.dismiss(rang, say.now)
+        rings.Ringing(context.home).answer()
+        return TimersChanged([Change("stopped", timer) for timer in rang])
+    found = chosen(wanted, store.in_order_set(say.now), say, "timer")
+    scope = "series" if wanted.is_all and scope == "ask" else scope
+    return _stored(store, [changes.cancelled(timer, found, scope, say) for timer in found.timers])
 
 
 @declare("changes", undoable=True, when_locked="anyone", from_other_rooms=True)
 def change_timer(
     context: Context,
-    action: Literal["add", "pause", "resume", "skip", "move"],
+    action: Literal["add", "restart", "pause", "resume", "skip", "move", "rename"],
     which: Which = "",
     seconds: Annotated[int, Field(ge=-LONGEST_SECONDS, le=LONGEST_SECONDS)] = 0,
     when: Moment = "",
-) -> str:
-    """Add `seconds` to a timer (negative takes off), pause or resume it. Skip the next ring of an alarm or reminder,
-    or move it to `when`. `which` is as for cancel_timer."""
-    timers, now = _store(context, "changing a timer, alarm or reminder"), context.now()
-    fitting = [timer for timer in timers.list() if (timer.kind == "timer") != (action in ("skip", "move"))]
-    if action in ("pause", "resume") and not _kind_and_words(which)[1]:
-        fitting = [timer for timer in fitting if bool(timer.left) == (action == "resume")] or fitting
-    if action == "add" and seconds > 0 and not _kind_and_words(which)[1] and timers.just_rang(now):
+    label: str = "",
+    scope: Scope = "series",
+) -> TimersChanged:
+    """Add `seconds` to a timer (negative takes off), restart it (with `seconds` as its new length), pause or resume
+    it. Skip the next ring of an alarm or reminder, move it to `when` or by `seconds`, pause it for the days in `when`
+    ("until 11 March"), or resume it. Rename any to `label`. `which` and `scope` are as for cancel_timer."""
+    store, wanted, say = _store(context, "changing"), Wanted.read(which), context.say
+    timers, now = store.in_order_set(say.now), say.now
+    if action == "add" and seconds > 0 and not wanted.words and store.just_rang(now):
         return snooze_timer(context, seconds)
-    old = _the_one(context, which, fitting, "alarm" if action in ("skip", "move") else "timer")
-    match action:
-        case "add" if old.seconds_left(now) + seconds < 1:
-            left = spoken_duration(old.seconds_left(now), context.language)
-            raise Unclear(languages.say(context.language, "timers.too_little_left", duration=left))
-        case "add":
-            new = old.extended(seconds)
-        case "pause":
-            new = old.paused(now)
-        case "resume":
-            new = old.resumed(now)
-        case "skip" if not old.repeat:
-            timers.cancel([old])
-            return f"Cancelled, as it rings only once: {_name(old)}."
-        case "skip":
-            new = old.skipped(now)
-        case "move":
-            new = old.moved(_ahead(context, when, repeats=bool(old.repeat)), now)
-    timers.change(old, new)
-    return f"Now: {_described(new, now)}"
+    if action in ("add", "restart", "skip", "move"):
+        timers = [timer for timer in timers if (timer.kind == "timer") == (action in ("add", "restart"))]
+    elif action == "resume" and wanted.kind in ("alarm", "reminder"):
+        return _resumed(store, wanted, timers, when, say)
+    elif action != "rename" and not wanted.words and wanted.kind in ("", "timer"):
+        timers = [
+            timer for timer in timers if timer.kind == "timer" and bool(timer.left) == (action == "resume")
+        ] or timers
+    found = chosen(wanted, timers, say, "alarm" if action in ("skip", "move") else "timer")
+    if action == "rename":
+        label = checked_line(label, "A label", LONGEST_LABEL)
+        return _stored(store, [Change("renamed", timer, replace(timer, label=label)) for timer in found.timers])
+    if found.timers[0].kind == "timer":
+        return _stored(
+            store, [_counted(timer, action, seconds, say) for timer in found.timers if timer.kind == "timer"]
+        )
+    if action == "pause":
+        return _paused(store, found, when, say)
+    if action == "resume":
+        return _resumed(store, wanted, timers, when, say)
+    if action == "skip":
+        return _stored(store, [changes.cancelled(timer, found, "next", say) for timer in found.timers])
+    return _stored(store, [changes.moved(timer, found, scope, when, seconds, say) for timer in found.timers])
 
 
 @declare("changes", undoable=True, when_locked="anyone", from_other_rooms=True)
-def snooze_timer(context: Context, seconds: Seconds | None = None) -> str:
-    """Have the timer, alarm or reminder that has just rung ring again a little later."""
-    now = context.now()
-    if not (timer := _store(context, "snoozing").snooze(seconds, now)):
-        raise Unclear(languages.say(context.language, "timers.nothing_to_snooze"))
-    Ringing(context.home).answer()
-    return f"Snoozed: {_described(timer, now)}"
+def snooze_timer(context: Context, seconds: Seconds | None = None) -> TimersChanged:
+    """Have the timers, alarms and reminders that have just rung ring again a little later."""
+    store, now = _store(context, "snoozing"), context.now()
+    if not (again := store.snooze(seconds, now)):
+        raise Unclear(context.say("timers.nothing_to_snooze"))
+    rings.strike_off(context.home, [timer.id for timer in store.last_rung(now)])
+    rings.Ringing(context.home).answer()
+    return TimersChanged([Change("snoozed", timer, timer) for timer in again])
 
 
-def ring_time(timer: Timer, context: Context) -> str:
-    """ "7:00 AM tomorrow", "7:00 AM on weekdays", in the user's language."""
-    language, now = context.language, context.now()
-    due = timer.due.astimezone(now.tzinfo)
-    day = spoken_days(timer.weekdays, language) if timer.weekdays else spoken_day(due.date(), now.date(), language)
-    clock = spoken_clock(due, language, context.settings.locale.has_24_hours(language))
-    return languages.say(language, "timers.ring_time", clock=clock, day=day)
+def _counted(timer: Timer, action: str, seconds: int, say: Wording) -> Change:
+    now, left = say.now, timer.seconds_left(say.now)
+    if action == "restart":
+        length = seconds if seconds >= (SHORTEST_REPEAT_SECONDS if timer.repeat else 1) else timer.seconds
+        return Change("moved", timer, replace(timer, seconds=length).with_left(length, now, is_paused=False))
+    if left + seconds < 1:
+        raise Unclear(say("timers.too_little_left", duration=say.duration(left)))
+    is_paused = bool(timer.left) if action == "add" else action == "pause"
+    return Change("moved", timer, timer.with_left(left + seconds, now, is_paused))
+
+
+def _paused(store: Timers, found: Found, text: str, say: Wording) -> TimersChanged:
+    when = read_period(text, say.language)
+    if not (days := days_of(when, say.now) if when and not when.repeats else found.days):
+        raise Missing("timers.until_when", slot="until")
+    ringing = [timer for timer in found.timers if any(Found([], days=days).rings(timer, say.now))]
+    paused = [changes.skipped(timer, timer.series, days, say.now) for timer in ringing if timer.series]
+    return replace(_stored(store, paused), still_ringing=[timer for timer in ringing if not timer.series])
+
+
+def _resumed(store: Timers, wanted: Wanted, timers: Sequence[Timer], text: str, say: Wording) -> TimersChanged:
+    """They are looked for as they would ring with nothing skipped."""
+    whole = {
+        unskipped: timer
+        for timer in timers
+        if timer.series and timer.series.skipped
+        if (unskipped := timer.scheduled(replace(timer.series, skipped=()), say.now))
+    }
+    if not find(wanted, [*whole], say).timers:
+        return TimersChanged([])
+    found, when = chosen(wanted, [*whole], say, "alarm"), read_period(text, say.language)
+    days = (
+        (when and days_of(when, say.now)) or found.days or (datetime.min.replace(day=2), datetime.max.replace(day=30))
+    )
+    olds = [(old, old.series) for old in map(whole.__getitem__, found.timers) if old.series]
+    return _stored(store, [Change("resumed", old, old.scheduled(rule.resuming(*days), say.now)) for old, rule in olds])
+
+
+def _stored(store: Timers, made: Sequence[Change]) -> TimersChanged:
+    made = [change for change in made if change.new != change.old or change.old.kind == "timer"]
+    store.change({change.old: change.new for change in made}, [each.split_off for each in made if each.split_off])
+    return TimersChanged(made)
 
 
 def _store(context: Context, change: str) -> Timers:
-    return Timers(context.home, undoable(context, change), source=context.caller)
+    return Timers(context.home, undoable(context, context.say(f"timers.{change}")), source=context.caller)
+
+
+def _label(text: str) -> str:
+    return text and checked_line(text, "A label", LONGEST_LABEL)
+
+
+def _purpose(hour: Hour, kind: Purpose) -> Purpose | None:
+    return None if hour == "exact" else "waking" if hour == "waking" else kind
 
 
 def _numbered(days: Sequence[Weekday] | None) -> tuple[int, ...]:
-    return tuple(sorted({WEEKDAYS.index(day) for day in days or ()}))
-
-
-def _ahead(context: Context, when: str, repeats: bool) -> datetime:
-    moment = parse_moment(when, now := context.now())
-    if moment.timestamp() <= now.timestamp() and not repeats:
-        raise Unclear(f"{moment:%A %Y-%m-%d %H:%M} has already passed. When should it be?")
-    return moment
-
-
-def _kind_and_words(which: str) -> tuple[str, str]:
-    kind = _KIND.search(which)
-    return kind[1].lower() if kind else "", re.sub(r"(?i)^(the|my)\b", "", _KIND.sub("", which)).strip()
-
-
-def _the_one(context: Context, which: str, timers: Sequence[Timer], usual_kind: str = "timer") -> Timer:
-    """Or else the question to ask."""
-    language, (kind, words) = context.language, _kind_and_words(which)
-    kind = kind or ("" if words else usual_kind)
-    found, sure = meant(words, [timer for timer in timers if kind in ("", timer.kind)], context.now(), context.language)
-    if not found:
-        raise Unclear(languages.say(language, f"timers.no_such_{kind or usual_kind}"))
-    named = _told_apart(found[:MOST_LISTED], context)
-    if len(named) > 1:
-        question = languages.say(language, "timers.which", choices=either([*named], language))
-        raise Unclear(question, {name: {"which": timer.id} for name, timer in named.items()})
-    if not sure:
-        question = languages.say(language, "timers.do_you_mean", name=found[0].label)
-        raise Unclear(question, {"yes": {"which": found[0].id}})
-    return found[0]
-
-
-def _told_apart(timers: Sequence[Timer], context: Context) -> dict[str, Timer]:
-    """A name for each, as it is said. Those that nothing tells apart are as good as one."""
-
-    def name(timer: Timer, fully: bool) -> str:
-        if timer.kind != "timer":
-            return timer.label if timer.label and not fully else f"{timer.label} {ring_time(timer, context)}".strip()
-        left = spoken_duration(timer.seconds_left(context.now()), context.language)
-        plain = timer.label or spoken_duration(timer.seconds, context.language)
-        return languages.say(context.language, "timers.with_left", name=plain, duration=left) if fully else plain
-
-    short = {name(timer, fully=False): timer for timer in timers}
-    return short if len(short) == len(timers) else {name(timer, fully=True): timer for timer in timers}
-
-
-def _name(timer: Timer) -> str:
-    label = f' "{timer.label}"' if timer.label else ""
-    return f"timer{label} of {spoken_duration(timer.seconds)}" if timer.kind == "timer" else f"{timer.kind}{label}"
-
-
-def _described(timer: Timer, now: datetime) -> str:
-    left = spoken_duration(timer.seconds_left(now))
-    if timer.left:
-        return f"[{timer.id}] {_name(timer)}, paused with {left} left"
-    repeat = {None: "", "interval": ", repeating"}.get(timer.repeat, f", repeating {timer.repeat}")
-    repeat += f" on {' '.join(WEEKDAYS[day] for day in timer.days)}" if timer.days else ""
-    return f"[{timer.id}] {_name(timer)}, rings {timer.due.astimezone(now.tzinfo):%A %Y-%m-%d %H:%M}, in {left}{repeat}"
+    return tuple(sorted({get_args(Weekday).index(day) for day in days or ()}))

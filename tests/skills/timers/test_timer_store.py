@@ -1,25 +1,25 @@
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
-import tzlocal
 
 from jarvis.core import files
 from jarvis.skills.timers.store import Timers
+from jarvis.skills.timers.timer import repeating
 
 PARIS = ZoneInfo("Europe/Paris")
 NOW = datetime(2027, 3, 25, 12, tzinfo=PARIS)  # Clocks go forward on 28 March, and back on 31 October.
-FROZEN = (Path(__file__).parents[1] / "fixtures/formats/timers-1.jsonl").read_text()
+FORMATS = Path(__file__).parents[2] / "fixtures/formats"
 
 
-def rings(home, count, zone=PARIS):
+def rings(home, count):
     times = []
     for _ in range(count):
-        now = Timers(home).next_due().astimezone(zone)
+        now = Timers(home).next_due().astimezone(PARIS)
         [timer] = Timers(home).due(now)
         Timers(home).rung(timer, now)
-        times.append(f"{now.astimezone(PARIS):%d %b %H:%M}")
+        times.append(f"{now:%d %b %H:%M}")
     return times
 
 
@@ -44,7 +44,7 @@ def test_a_reminder_that_was_slept_through_is_given_late_and_says_so(home):
 
 def test_a_week_asleep_gives_a_daily_reminder_once(home):
     timers, awake = Timers(home), NOW + timedelta(days=7)
-    timer = timers.remind("Pills", NOW.replace(hour=19), NOW, "daily")
+    timer = timers.remind("Pills", repeating(NOW.replace(hour=19), "daily"), NOW)
     timers.rung(timer, awake)
     timers.rung(timer, awake + timedelta(days=1))
     assert rings(home, 1) == ["01 Apr 19:00"]
@@ -65,14 +65,39 @@ def test_a_week_asleep_gives_a_daily_reminder_once(home):
     ],
 )
 def test_a_repeating_reminder_keeps_to_the_wall_clock_through_clock_changes(home, first, repeat, expected):
-    Timers(home).remind("Up", datetime.fromisoformat(first).replace(tzinfo=PARIS), NOW, repeat)
+    Timers(home).remind("Up", repeating(datetime.fromisoformat(first), repeat), NOW)
     assert rings(home, len(expected)) == expected
 
 
-def test_seven_oclock_stays_seven_when_the_ringer_keeps_time_in_utc(home, monkeypatch):
-    monkeypatch.setattr(tzlocal, "get_localzone", lambda: PARIS)
-    Timers(home).remind("Up", datetime(2027, 3, 27, 7, tzinfo=PARIS), NOW, "daily")
-    assert rings(home, 2, UTC) == ["27 Mar 07:00", "28 Mar 07:00"]
+def test_an_alarm_for_seven_rings_at_seven_after_a_journey_and_a_timer_keeps_its_length(home):
+    timers, there = Timers(home), NOW.astimezone(ZoneInfo("America/New_York")) + timedelta(hours=8)
+    timers.set("alarm", "", repeating(NOW.replace(hour=7), "daily"), NOW)
+    roast = timers.start(86_000, NOW)
+    assert timers.due(there.replace(day=26, hour=1, minute=30)) == []
+    timers.follow_zone(there)
+    assert [timer.due.isoformat() for timer in timers.list()] == [roast.due.isoformat(), "2027-03-26T07:00:00-04:00"]
+
+
+def test_a_daily_alarm_is_only_as_late_as_its_last_time(home):
+    alarm = Timers(home).set("alarm", "", repeating(NOW.replace(hour=7), "daily"), NOW)
+    assert alarm.seconds_late(NOW.replace(day=29, hour=7, minute=10)) == 600
+
+
+def test_a_line_with_only_a_kind_a_label_and_a_time_rings_then_in_any_zone(home):
+    files.replace(Timers(home).path, '{"kind": "alarm", "label": "Up", "due": "2027-03-26T06:00:00Z"}')
+    assert rings(home, 1) == ["26 Mar 07:00"]
+
+
+def test_a_ring_that_was_skipped_in_the_first_format_stays_skipped(home):
+    line = '{"v": 1, "kind": "alarm", "due": "2027-03-27T07:00+01:00", "repeat": "daily", "first": "2027-03-01T07:00"}'
+    files.replace(Timers(home).path, line)
+    [alarm] = Timers(home).list(NOW)
+    assert alarm.scheduled(alarm.series, NOW).due == alarm.due
+
+
+def test_the_second_format_opens(home):
+    files.replace(Timers(home).path, (FORMATS / "timers-2.jsonl").read_text())
+    assert rings(home, 5) == ["25 Mar 12:10", "25 Mar 19:00", "26 Mar 08:00", "31 Mar 06:30", "01 Apr 06:30"]
 
 
 def test_a_timer_counts_real_seconds_through_a_clock_change(home):
@@ -82,10 +107,8 @@ def test_a_timer_counts_real_seconds_through_a_clock_change(home):
 
 def test_the_first_format_opens(home):
     timers = Timers(home)
-    files.replace(timers.path, FROZEN)
-    assert [(t.label, t.seconds, t.repeat) for t in timers.list()] == [
-        ("pasta", 600, None), ("Take the pills", 0, "daily")
-    ]  # fmt: skip
+    files.replace(timers.path, (FORMATS / "timers-1.jsonl").read_text())
+    assert [(t.label, t.seconds) for t in timers.list()] == [("pasta", 600), ("Take the pills", 0)]
     assert rings(home, 3) == ["25 Mar 12:10", "26 Mar 07:00", "27 Mar 07:00"]
 
 
@@ -98,7 +121,8 @@ def test_the_first_format_opens(home):
         '{"due": 5}',
         '{"due": "2027-01-01", "repeat": "interval"}',
         '{"due": "2027-01-01", "repeat": "sometimes"}',
-        '{"due": "2027-01-01", "v": 2}',
+        '{"due": "2027-01-01", "v": 3}',
+        '{"due": "2027-01-01", "schedule": {"times": ["07:00"], "unit": "week"}}',
     ],
 )
 def test_a_torn_or_strange_line_is_kept_and_stops_no_other_timer(home, odd):
@@ -110,6 +134,6 @@ def test_a_torn_or_strange_line_is_kept_and_stops_no_other_timer(home, odd):
 
 
 def test_alarms_on_days_and_paused_timers_open(home):
-    files.replace(Timers(home).path, (Path(__file__).parents[1] / "fixtures/formats/timers-1-alarms.jsonl").read_text())
+    files.replace(Timers(home).path, (FORMATS / "timers-1-alarms.jsonl").read_text())
     assert rings(home, 3) == ["26 Mar 07:00", "29 Mar 07:00", "02 Apr 07:00"]
     assert [(timer.kind, timer.left) for timer in Timers(home).list()] == [("timer", 240), ("alarm", 0)]

@@ -1,0 +1,172 @@
+"""What a request makes of an alarm or a reminder. Nothing is stored here."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, time, timedelta
+from typing import Literal
+
+from jarvis.core.errors import Missing, Unclear
+from jarvis.skills.timers import spoken
+from jarvis.skills.timers.choice import Found
+from jarvis.skills.timers.results import Change
+from jarvis.skills.timers.store import new_id
+from jarvis.skills.timers.timer import Repeat, Timer, fixed, repeating
+from jarvis.times import Schedule, When, parse_moment, read_when
+from jarvis.times.clocks import Clock
+from jarvis.times.said import Purpose
+from jarvis.times.schedule import Stretch, whole_days
+from jarvis.tools.results import Wording
+
+Scope = Literal["series", "next", "ask"]
+
+
+def planned(
+    text: str, say: Wording, purpose: Purpose | None, repeat: Repeat | None = None, days: Sequence[int] = ()
+) -> list[Schedule | datetime]:
+    """One for each time that was said. What is a length of time away is a moment, and the rest is by the wall clock."""
+    now, when = say.now, read_when(text, say.language)
+    if purpose or (when and when.repeats):
+        if not when or not when.has_time:
+            raise Missing("timers.what_time", slot="time")
+        if when.needs_a_day:
+            raise Missing("timers.which_day", slot="time")
+        if when.repeats:
+            each = [replace(when, clocks=(clock,)) for clock in when.clocks] or [when]
+            return [_schedule(replace(one, weekdays=one.weekdays or tuple(days)), now, purpose) for one in each]
+        moments = sorted(set(when.moments(now, purpose)))
+    else:
+        moments = [parse_moment(text, now)]
+        if repeat or days:
+            return [repeating(moments[0], "weekly" if days or not repeat else repeat, days)]
+    if not moments or moments[0].timestamp() <= now.timestamp():
+        raise _anew("timers.passed" if moments else "timers.no_such_day")
+    return [*moments] if when and when.delay_seconds and not when.clocks else [*map(Schedule.once, moments)]
+
+
+def _schedule(when: When, now: datetime, purpose: Purpose | None) -> Schedule:
+    try:
+        return when.schedule(now, purpose)
+    except ValueError:
+        raise _anew("timers.no_such_day") from None
+
+
+def _anew(key: str) -> Missing:
+    return Missing(key, slot="time", drop=("time", "when"))
+
+
+def is_whole_series(timer: Timer, found: Found, scope: Scope, say: Wording) -> bool:
+    """A day means that day alone, and words such as "weekday" mean the series. Without either he may have to ask."""
+    if found.days or scope == "next":
+        return False
+    if scope == "series" or (found.when and found.when.repeats):
+        return True
+    day = say.day(next(found.rings(timer, say.now)).date())
+    once, always = say("timers.just_then", day=day), say("timers.every_time")
+    choices = {once: {"scope": "next"}, always: {"scope": "series"}}
+    choices |= {words: {"scope": meant} for meant in ("next", "series") for words in say.words(f"timers.{meant}_scope")}
+    raise Unclear(say("timers.once_or_always", rule=spoken.at_times(timer, say), once=once, always=always), choices)
+
+
+def cancelled(timer: Timer, found: Found, scope: Scope, say: Wording) -> Change:
+    if not timer.series:
+        return Change("cancelled", timer)
+    if is_whole_series(timer, found, scope, say):
+        others = _other_days(timer.series, found)
+        return Change("moved", timer, others and timer.scheduled(others, say.now))
+    rings = found.rings(timer, say.now)
+    ring = next(rings)
+    is_one = not found.days or not any(rings)
+    days = found.days if found.days and not is_one else whole_days(ring.date(), ring.date())
+    if is_one and len([*timer.series.within(*days)]) > 1:
+        days = (ring, ring)
+    return skipped(timer, timer.series, days, say.now, ring if is_one else None)
+
+
+def skipped(timer: Timer, series: Schedule, days: Stretch, now: datetime, ring: datetime | None = None) -> Change:
+    return Change("skipped" if ring else "paused", timer, timer.scheduled(series.skipping(*days), now), ring, days)
+
+
+def _other_days(series: Schedule, found: Found) -> Schedule | None:
+    """What "the alarm on Fridays" leaves of one for all weekdays."""
+    named = found.when.weekdays if found.when and found.when.repeats else ()
+    left = tuple(day for day in series.weekdays or range(7) if day not in named)
+    return replace(series, unit="week", weekdays=left) if named and left and series.interval == 1 else None
+
+
+def moved(timer: Timer, found: Found, scope: Scope, text: str, seconds: int, say: Wording) -> Change:
+    """To the time in `text`, or by `seconds`. What is not said stays: the day, the time, the half of the day."""
+    now, series, when = say.now, timer.series, read_when(text, say.language)
+    if series and when and not found.days and not when.repeats and (day := when.day(now.date())):
+        that_day = replace(found, days=whole_days(day, day))  # "Move my alarm to 8 tomorrow".
+        found, scope = that_day if any(that_day.rings(timer, now)) else found, "next"
+    ring = next(found.rings(timer, now))
+    if when and when.repeats:
+        when = _like(when, series.times[0] if series else ring.time())
+        if series and not (when.names_a_day or when.unit or when.step_minutes):
+            when = replace(when, weekdays=series.weekdays)
+        return _set_anew(timer, _schedule(when, now, "alarm"), now)
+    to = _new_time(ring, when, text, seconds, now, may_be_past=bool(series))
+    if not series:
+        is_exact = not timer.schedule if seconds else bool(when and when.delay_seconds and not when.clocks)
+        new = replace(timer, due=fixed(to), schedule=None if is_exact else Schedule.once(to))
+        return Change("moved", timer, new)
+    if not is_whole_series(timer, found, scope, say):
+        if to <= now:
+            raise _anew("timers.passed")
+        wall = to.replace(tzinfo=None)
+        if found.days and len([*found.rings(timer, now)]) > 1:
+            for each in found.rings(timer, now):
+                series = series.moving(each, each + (wall - ring))
+            return Change("moved_days", timer, timer.scheduled(series, now), wall)
+        return Change("moved_once", timer, timer.scheduled(series.moving(ring, wall), now), wall)
+    if series.step_minutes or to.date() != ring.date():
+        raise _anew("timers.say_the_repeat")
+    at = (datetime.combine(ring, series.times[0]) + timedelta(seconds=seconds)).time() if seconds else to.time()
+    retimed = replace(series, times=(at,), moved=())
+    if (others := _other_days(series, found)) and found.when:
+        named = tuple(day for day in series.weekdays or range(7) if day in found.when.weekdays)
+        split_off = replace(timer, id=new_id()).scheduled(replace(retimed, unit="week", weekdays=named), now)
+        return Change("moved", timer, timer.scheduled(others, now), split_off=split_off)
+    return _set_anew(timer, retimed, now)
+
+
+def _set_anew(timer: Timer, schedule: Schedule, now: datetime) -> Change:
+    if not (new := timer.scheduled(schedule, now)):
+        raise _anew("timers.passed")
+    return Change("moved", timer, new)
+
+
+def _new_time(ring: datetime, when: When | None, text: str, seconds: int, now: datetime, may_be_past: bool) -> datetime:
+    if seconds:
+        moments = [(ring + timedelta(seconds=seconds)).replace(tzinfo=now.tzinfo)]
+    elif not when and text:
+        moments = [parse_moment(text, now)]
+    elif not when or (when.part and not when.clocks):
+        raise Missing("timers.what_time", slot="time")
+    elif when.needs_a_day:
+        raise Missing("timers.which_day", slot="time")
+    elif when.has_time and not when.clocks:
+        moments = when.moments(now)
+    else:
+        when = _like(when, ring.time())
+        keeps_its_day = not when.names_a_day and (may_be_past or ring.date() > now.date())
+        same_day = [datetime.combine(ring, at.time(), now.tzinfo) for at in when.moments(now, "alarm")]
+        moments = same_day if keeps_its_day else when.moments(now, "alarm")
+    if len(moments) != 1 or (moments[0] <= now and not may_be_past):
+        raise _anew("timers.passed" if len(moments) == 1 else "timers.what_time")
+    return moments[0]
+
+
+def _like(when: When, old: time) -> When:
+    """With the old time if none was said, and the nearer of the two sevens."""
+    if not when.clocks:
+        return when if when.step_minutes else replace(when, clocks=(Clock(old.hour, old.minute),))
+    if when.part:
+        return when
+    clocks = [
+        clock
+        if clock.is_sure
+        else Clock(min((clock.hour % 12, clock.hour % 12 + 12), key=lambda hour: abs(hour - old.hour)), clock.minute)
+        for clock in when.clocks
+    ]
+    return replace(when, clocks=tuple(clocks))
