@@ -196,7 +196,7 @@ def test_beside_a_recorder_an_alarm_sounds_and_a_timer_waits_until_it_lets_go(ho
         with subprocess.Popen(parec, env=os.environ | room.variables, stdout=subprocess.DEVNULL) as recorder:
             try:
                 until(lambda: "parec" in room.pactl("list", "source-outputs"), "the recorder")
-                timers.alarm(local_now(), local_now(), "flight")
+                timers.set("alarm", "flight", local_now(), local_now())
                 until(lambda: "flight" in jarvis.spoken, "the alarm")
                 jarvis.client.call("dismiss")
                 timers.start(1, local_now() - timedelta(seconds=2), "eggs")
