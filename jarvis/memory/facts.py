@@ -10,6 +10,7 @@ from datetime import date
 from jarvis.core import files
 from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
+from jarvis.languages.spelling import fold
 from jarvis.memory.corrections import seems_to_replace
 from jarvis.memory.markdown import end_of_front_matter
 from jarvis.memory.matching import key_words, plain_words
@@ -67,6 +68,15 @@ class Facts:
         facts = _facts(Sheet(self.path, LIMIT_BYTES)).values()
         wanted = [fact for fact in facts if not category or plain_words(fact.category) == plain_words(category)]
         return sorted(wanted, key=lambda fact: fact.saved or date.min)[::-1][:limit]
+
+    def find(self, wanted: str) -> Fact:
+        """The one that a change would take. Nothing is saved."""
+        return _take_out(Sheet(self.path, LIMIT_BYTES), wanted, self._language)
+
+    def holding(self, clues: Sequence[str]) -> Sequence[Fact]:
+        """Those with any of these pieces of folded words."""
+        lines = self._lines().items()
+        return [_fact(line, heading) for line, heading in lines if any(map(fold(line).__contains__, clues))]
 
     def reindex(self) -> None:
         """Does ahead of time what the next recall would have to. Loads the model only if there is work for it."""

@@ -49,8 +49,13 @@ def search_folder(home: Home, folder: Path, query: str, limit: int = 5, language
     return index.consult(home, f"{folder.name}-{name}-2", _SCHEMA, work)
 
 
+def too_large(folder: Path) -> list[Path]:
+    """Those that a search passes over."""
+    return [path for path in documents(folder) if path.stat().st_size > LIMIT_BYTES]
+
+
 def _follow(database: Connection, folder: Path) -> None:
-    present = {str(path.relative_to(folder)): index.stamp(path) for path in _documents(folder)}
+    present = {str(path.relative_to(folder)): index.stamp(path) for path in documents(folder)}
     indexed = dict(database.execute("SELECT name, stamp FROM files"))
     if present == indexed:
         return
@@ -68,7 +73,7 @@ def _follow(database: Connection, folder: Path) -> None:
             last += len(rows)
 
 
-def _documents(folder: Path) -> Iterator[Path]:
+def documents(folder: Path) -> Iterator[Path]:
     """No symlink is followed, since it could lead to a secret."""
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]

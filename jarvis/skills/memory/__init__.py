@@ -1,0 +1,1 @@
+"""What he remembers about the user, and what was said before."""

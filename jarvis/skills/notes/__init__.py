@@ -1,0 +1,1 @@
+"""Notes, one Markdown file each."""

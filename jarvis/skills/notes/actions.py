@@ -1,0 +1,25 @@
+"""What is asked of the notes."""
+
+from jarvis.core.errors import Missing
+from jarvis.skills.notes import tools
+from jarvis.understanding.actions import Known, Plan, action, call
+
+TITLE_WORDS = 8
+LONGEST_TITLE_CHARACTERS = 100
+
+
+@action(free_text="verbatim")
+def make_note(known: Known, text: str = "") -> Plan:
+    if not text:
+        raise Missing("notes.what", slot="text")
+    return call(tools.create_note, title=" ".join(text.split()[:TITLE_WORDS])[:LONGEST_TITLE_CHARACTERS], content=text)
+
+
+@action(free_text="verbatim")
+def read_notes(known: Known, text: str = "", number: int = 5) -> Plan:
+    return call(tools.list_notes, count=number, about=text) if number in range(1, 11) else None
+
+
+@action(free_text="verbatim")
+def delete_note(known: Known, text: str = "") -> Plan:
+    return call(tools.delete_note, note=text)
