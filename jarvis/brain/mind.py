@@ -25,6 +25,7 @@ from jarvis.brain import (
 )
 from jarvis.brain.amending import AlreadyDone
 from jarvis.brain.errors import BrainError, Unfinished
+from jarvis.brain.model_calls import Erased, ModelCalls
 from jarvis.brain.model_turn import ModelTurn
 from jarvis.brain.phrases import phrase
 from jarvis.brain.providers import provider_for
@@ -34,13 +35,14 @@ from jarvis.core import files, keys, soul
 from jarvis.core.errors import JarvisError, explain
 from jarvis.core.home import Home
 from jarvis.core.turn import Answer, Outlet, Proposal, Request, Superseded, ToolCall, ToolResult
+from jarvis.desktop import session
 from jarvis.dialogue.answers import YesOrNo, yes_or_no
 from jarvis.dialogue.state import Dialogue
-from jarvis.memory import failures
+from jarvis.memory import failures, forgetting
 from jarvis.memory.conversation import Conversations
 from jarvis.memory.conversation_view import Action, Turn
-from jarvis.tools import consent, table
-from jarvis.tools.base import NO_OUTPUT, Context, local_now
+from jarvis.tools import consent, permissions, table
+from jarvis.tools.base import NO_OUTPUT, Context, Tool, local_now
 from jarvis.tools.toolbox import Toolbox
 from jarvis.tools.undo import undo_turn
 
@@ -143,6 +145,9 @@ class _Thought:
             now,
             reflex.first_call,
         )
+        # A passer-by must neither hear the owner's question again nor answer it.
+        if previous_id and consent.awaiting(self.context).proposals and permissions.is_locked_out(self.context):
+            self.context = replace(self.context, previous_turn="")
         self.is_private = request.source != "satellite"
         """Whether the model may see what he has written for himself."""
         self.toolbox = Toolbox(self.context, notes.tools(home) if self.is_private else ())
@@ -193,7 +198,7 @@ class _Thought:
         said = yes_or_no(self.context.said, self.context.language)
         if said and (dialogue := consent.awaiting(self.context)).proposals:
             return self._answered(dialogue, said)
-        if self.previous and _is_a_complaint(self.context):
+        if self.previous and _is_a_complaint(self.context) and not permissions.is_locked_out(self.context):
             self.outlet.commit()
             asked, replied, told = self.previous.request, self.previous.reply, self.context.said
             failures.record(home, f'Asked "{asked:.120}", I answered "{replied:.160}", and was told "{told:.160}"')
@@ -255,13 +260,12 @@ class _Thought:
         self.writer.remark(languages.say(self.context.language, key))
 
     def _ask_model(self, done: Sequence[Action] = ()) -> Answer:
-        request, context = self.request, self.context
-        model = ModelTurn(context, self.soul, request, self._call)
-        self.router = model.router
-        past = window.from_turns(self.turns) if request.history is None else window.from_pairs(request.history)
-        opening = notes.opening(context.home, self.summary) if self.is_private else ""
-        history = window.joined(window.from_user(opening), past)
-        model.answer(self.toolbox.tools(), history, self.writer, done)
+        context, tools = self.context, self.toolbox.tools()
+        calls = ModelCalls(context, tools, self._call, self.writer, done)
+        while True:
+            with suppress(Erased):
+                self._put_to_the_model(tools, calls)
+                break
         performing.leave_topic(context, self.results)
         if not self.writer.has_answered and not consent.proposed_in(context):
             if self.last_result is None or self.last_result.is_error:
@@ -269,10 +273,26 @@ class _Thought:
             self.writer.remark(phrase("done", context.language))
         return Answer(offline=self.router.offline)
 
-    def _call(self, call: ToolCall) -> ToolResult:
+    def _put_to_the_model(self, tools: Sequence[Tool], calls: ModelCalls) -> None:
+        request, context, turns, summary = self.request, self.context, self.turns, self.summary
+        if calls.has_erased and request.history is None:
+            turns, summary = _past(context.home, context.settings, request, context.now())
+            request = replace(request, text=_as_logged(context.home, request))
+        model = ModelTurn(context, self.soul, request, calls)
+        self.router = model.router
+        # What a routine answers is said to whoever is in the room.
+        is_locked = context.caller in (*permissions.AT_THE_MACHINE, "routine") and session.is_locked()
+        turns = [] if is_locked else turns
+        calls.is_shown(action for turn in turns for action in turn.actions)
+        past = window.from_turns(turns) if request.history is None else window.from_pairs(request.history)
+        opening = notes.opening(context.home, summary) if self.is_private and not is_locked else ""
+        model.answer(tools, window.joined(window.from_user(opening), past), self.writer, calls.to_show())
+
+    def _call(self, call: ToolCall, is_trusted: bool = True) -> ToolResult:
         self.outlet.before_tool(call)
         earlier = self.already_done.result_of(call)
-        self.last_result = earlier if earlier and self.toolbox.is_irreversible(call.name) else self.toolbox.call(call)
+        is_repeated = earlier and self.toolbox.is_irreversible(call.name)
+        self.last_result = earlier if earlier and is_repeated else self.toolbox.call(call, is_trusted=is_trusted)
         self.outlet.after_tool(call, self.last_result)
         self.results.append((call.name, self.last_result))
         if not self.last_result.is_error:
@@ -290,6 +310,12 @@ def _is_a_complaint(context: Context) -> bool:
 
 def _own_call(name: str, arguments: dict[str, Any]) -> ToolCall:
     return ToolCall(f"reflex_{os.urandom(8).hex()}", name, arguments)
+
+
+def _as_logged(home: Home, request: Request) -> str:
+    log = Conversations(home)
+    turns = log.turns(conversation, last=1) if (conversation := log.open_id()) else []
+    return next((turn.request or forgetting.FORGOTTEN for turn in turns if turn.id == request.turn), request.text)
 
 
 def _past(home: Home, chosen: settings.Settings, request: Request, now: datetime) -> tuple[list[Turn], str]:

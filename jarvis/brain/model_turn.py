@@ -1,14 +1,15 @@
 """A request put to the model, with its tools, until there is an answer that claims no more than was done."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from jarvis.brain import claims, prompt, window
 from jarvis.brain.errors import BrainError
 from jarvis.brain.loop import Loop
+from jarvis.brain.model_calls import ModelCalls
 from jarvis.brain.phrases import phrase
-from jarvis.brain.providers import Message, Prompt, text_block
+from jarvis.brain.providers import Completion, Message, Prompt, text_block
 from jarvis.brain.reply_writer import ReplyWriter
 from jarvis.brain.router import Audience, Nobody, Router
 from jarvis.brain.small_prompt import SmallPrompt
@@ -19,8 +20,8 @@ from jarvis.tools.base import Context, Tool
 
 
 class ModelTurn:
-    def __init__(self, context: Context, soul: Soul, request: Request, call: Callable[[ToolCall], ToolResult]) -> None:
-        self._context, self._soul, self._request, self._run_tool = context, soul, request, call
+    def __init__(self, context: Context, soul: Soul, request: Request, calls: ModelCalls) -> None:
+        self._context, self._soul, self._request, self._guarded = context, soul, request, calls
         self._small = SmallPrompt(context.home, soul, request.text)
         self._calls: list[tuple[str, ToolResult]] = []
         self.router = Router(context, unasked=request.source == "routine", small=self._small)
@@ -48,13 +49,19 @@ class ModelTurn:
         writer.hear(words if is_done else phrase("nothing_changed", self._context.language))
         writer.flush()
 
+    def ask(self, prompt: Prompt, audience: Audience, history: Sequence[Message] = ()) -> Completion:
+        reply = self.router.ask(prompt, audience, history)
+        # A search that the provider ran itself brings pages too.
+        self._guarded.is_trusted &= not any(block["type"].endswith("_tool_result") for block in reply.content)
+        return reply
+
     def _run(self, question: Prompt, history: Sequence[Message], audience: Audience) -> str:
-        return Loop(self.router, audience, self._call, self._context.settings.brain.max_steps).run(question, history)
+        return Loop(self, audience, self._call, self._context.settings.brain.max_steps).run(question, history)
 
     def _call(self, call: ToolCall) -> ToolResult:
         if call.name == self._small.finder.name:
             return self._small.find(call.arguments)
-        self._calls.append((call.name, result := self._run_tool(call)))
+        self._calls.append((call.name, result := self._guarded.make(call)))
         return result
 
     def _results_of_acts(self, tools: Sequence[Tool], *, failed: bool) -> list[ToolResult]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from jarvis.core import files
 from jarvis.core.home import Home
-from jarvis.tools.base import Context, Tool, ToolError, tool
+from jarvis.tools.base import Context, Tool, ToolError, declare, tool
 
 LONGEST_LESSONS_CHARACTERS = 6_000
 LONGEST_SUMMARY_CHARACTERS = 6_000
@@ -26,6 +26,7 @@ def tools(home: Home) -> list[Tool]:
     return [_reader()] if _skills(home) else []
 
 
+@declare("reads", background=("routine",))
 def read_skill(context: Context, name: str) -> str:
     """Read one of the how-tos listed under <skills> in full, before doing what it is about."""
     if not (path := _skills(context.home).get(name.removesuffix(".md"))):

@@ -7,6 +7,7 @@ from jarvis.core.turn import Outlet
 from jarvis.desktop.notify import notify
 from jarvis.skills.timers import rings
 from jarvis.tools.base import Context
+from jarvis.tools.permissions import is_locked_out
 
 SET_A_RING = {"set_timer", "set_reminder", "set_alarm"}
 SET_A_QUIET_RING = SET_A_RING - {"set_alarm"}
@@ -22,6 +23,6 @@ def warn_if_muted(context: Context, writer: ReplyWriter) -> None:
 
 def tell_missed(context: Context, writer: ReplyWriter, outlet: Outlet) -> None:
     """Never after a question, which must come last."""
-    if not writer.has_asked and (untold := rings.untold(context.home)):
+    if not writer.has_asked and (untold := rings.untold(context.home)) and not is_locked_out(context):
         outlet.commit()
         writer.remark(rings.tell(context.home, untold, context.language))

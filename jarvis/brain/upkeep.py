@@ -12,10 +12,12 @@ from jarvis.brain.errors import BrainError, NoBrain, Outage, OverBudget
 from jarvis.brain.window import shortened
 from jarvis.core import files, soul
 from jarvis.core.home import Home
+from jarvis.desktop import session
 from jarvis.memory.conversation import Conversations
 from jarvis.memory.conversation_file import UNDATED
 from jarvis.memory.conversation_view import Turn
 from jarvis.memory.facts import Facts
+from jarvis.tools import table, trust
 from jarvis.tools.base import Context
 
 VERSION = 1
@@ -41,6 +43,10 @@ log = logging.getLogger(__name__)
 def mine(home: Home, conversation: str) -> None:
     """Whatever cannot be done now, for want of a brain or of tokens, is left for the next time."""
     upkeep = _Upkeep(home, conversation)
+    if session.is_locked():
+        # The summary can wait. What a passer-by says is no fact about the owner, now or later.
+        upkeep.mine(sources=("browser",))
+        return
     upkeep.mine()
     upkeep.roll_summary()
     if earlier := upkeep.conversations.followed(conversation):
@@ -62,8 +68,9 @@ class _Upkeep:
         self.home, self.conversation, self.conversations = home, conversation, Conversations(home)
         self.context = Context(home, settings.load(home), "mining", language=soul.load(home).language)
 
-    def mine(self) -> None:
-        self.catch_up("mined", self._save_facts)
+    def mine(self, sources: Sequence[str] = ()) -> None:
+        """Of any source, unless some are given."""
+        self.catch_up("mined", lambda turns: self._save_facts([t for t in turns if not sources or t.source in sources]))
 
     def roll_summary(self) -> None:
         """Runs half a window ahead, so that it takes one request every few turns and leaves no gap."""
@@ -96,14 +103,34 @@ class _Upkeep:
         facts = Facts(self.home)
         related = {fact.id: fact.content for turn in told for fact in facts.recall((turn.request or "")[:500], 8)}
         known = "\n".join(f"{name}: {content}" for name, content in related.items())
-        background.work(self.context, MINING, f"<known>\n{known}\n</known>\n{_written_out(told)}", max_steps=4)
+        background.work(self.context, MINING, f"<known>\n{known}\n</known>\n{self._written_out(told)}", max_steps=4)
         facts.reindex()
 
     def sum_up(self, turns: Sequence[Turn]) -> None:
         if any(map(self._needed_thought, turns)):
-            material = f"<summary>\n{self.conversations.summary(self.conversation)}\n</summary>\n{_written_out(turns)}"
+            material = (
+                f"<summary>\n{self.conversations.summary(self.conversation)}\n</summary>\n{self._written_out(turns)}"
+            )
             if summary := background.ask(self.context, SUMMING, material):
                 files.replace(self.conversations.path(self.conversation, ".md"), f"{summary}\n")
+
+    def _written_out(self, turns: Sequence[Turn]) -> str:
+        """Without the tools' results, which may be a stranger's text, or the replies that were made in sight of one."""
+        size, tools = self.context.settings.conversation.window_turns, table.built_in()
+        since = self.conversations.turns_since(self.conversation, turns[0].at)
+        recent = self.conversations.turns(self.conversation, len(since) + 1 + size)
+        strangers = [place for place, turn in enumerate(recent) if trust.is_lost_by(turn.actions, tools)]
+        distrusted = {turn.id for place in strangers for turn in recent[place : place + size + 1]}
+        replies = ("" if turn.id in distrusted else turn.reply for turn in turns)
+        said = (
+            pair
+            for t, reply in zip(turns, replies, strict=True)
+            for pair in (("User", t.request), ("Assistant", reply))
+        )
+        lines = (
+            f"{who}: {' '.join(shortened(text, LONGEST_MESSAGE_CHARACTERS).split())}" for who, text in said if text
+        )
+        return "<exchanges>\n" + "\n".join(lines).replace("</", "< /") + "\n</exchanges>"
 
     def _needed_thought(self, turn: Turn) -> bool:
         text = turn.request or ""
@@ -118,13 +145,6 @@ def _after_last_forgetting(turns: Sequence[Turn]) -> Sequence[Turn]:
 
 def _batches(turns: Sequence[Turn]) -> Iterator[Sequence[Turn]]:
     return (turns[start : start + TURNS_PER_REQUEST] for start in range(0, len(turns), TURNS_PER_REQUEST))
-
-
-def _written_out(turns: Sequence[Turn]) -> str:
-    """Without the tools' results, which may be a stranger's text."""
-    said = (pair for turn in turns for pair in (("User", turn.request), ("Assistant", turn.reply)))
-    lines = (f"{who}: {' '.join(shortened(text, LONGEST_MESSAGE_CHARACTERS).split())}" for who, text in said if text)
-    return "<exchanges>\n" + "\n".join(lines).replace("</", "< /") + "\n</exchanges>"
 
 
 def _moment(stamp: object) -> datetime:

@@ -31,18 +31,23 @@ def tell(world: World) -> bool:
         if first and (untold := [each for each in missed.read() if each.untold]):
             if _is_hushed(world):
                 _show(world, [each for each in untold if each.voice == "now"])
-            elif world.daemon.call("status")["state"] in FREE_STATES:
-                _say(world, untold[:MOST_AT_ONCE])
+            elif world.daemon.call("status")["state"] in FREE_STATES and (sayable := _for_this_room(world, untold)):
+                _say(world, sayable[:MOST_AT_ONCE])
     return any(each.untold for each in missed.read())
 
 
 def tell_when_free(world: World) -> None:
     """Waits out a conversation. Whatever is left after that is the pulse's."""
     with suppress(NotRunning):
-        if tell(world) and not _is_hushed(world):
+        if tell(world) and not _is_hushed(world) and not world.is_locked():
             with world.daemon.stream("events") as events:
                 next((event for event in events if event.get("state") in FREE_STATES), None)
             tell(world)
+
+
+def _for_this_room(world: World, untold: list[Happening]) -> list[Happening]:
+    """At a locked screen he says only what the owner has set for this time, as he would ring a reminder."""
+    return [each for each in untold if each.voice == "now"] if world.is_locked() else untold
 
 
 def _is_hushed(world: World) -> bool:

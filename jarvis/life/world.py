@@ -14,6 +14,7 @@ from jarvis.core.client import Client
 from jarvis.core.errors import NotRunning
 from jarvis.core.home import Home
 from jarvis.desktop import notify as desktop
+from jarvis.desktop import session
 from jarvis.life import journal
 from jarvis.memory.missed import Happening, Missed, Voice
 from jarvis.tools.base import Caller, Context, local_now
@@ -29,6 +30,7 @@ class World:
     wait: Callable[[float], None] = time.sleep
     notify: Callable[[str, str], bool] = desktop.notify
     do_not_disturb: Callable[[], bool] = desktop.do_not_disturb
+    is_locked: Callable[[], bool] = session.is_locked
 
     @cached_property
     def settings(self) -> settings.Settings:

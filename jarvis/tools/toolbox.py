@@ -11,7 +11,7 @@ from jarvis.core.errors import JarvisError, Missing, Unclear, explain
 from jarvis.core.turn import ToolCall, ToolResult
 from jarvis.desktop import session
 from jarvis.memory import failures
-from jarvis.tools import added, consent, permissions, table, trace
+from jarvis.tools import added, consent, permissions, table, trace, trust
 from jarvis.tools.base import Context, Refused, Tool, ToolError
 from jarvis.tools.results import Result
 
@@ -39,15 +39,17 @@ class Toolbox:
         permitted = {name: tool for name, tool in every.items() if self._may_call(tool) and self._is_for_model(tool)}
         return [*(permitted | self._extra).values()]
 
-    def call(self, call: ToolCall) -> ToolResult:
+    def call(self, call: ToolCall, *, is_trusted: bool = True) -> ToolResult:
         """Whatever goes wrong comes back as a result, for the model to read."""
         started = time.monotonic()
-        outcome, result = self._attempt(call)
+        outcome, result = self._attempt(call, is_trusted)
         details = {"why": result.text[:500]} if result.is_error else {}
+        if (tool := self._built_in.get(call.name)) and tool.declaration.erases:
+            call, details = replace(call, arguments={}), {}
         try:
             trace.record(self._context, call, outcome, ms=round((time.monotonic() - started) * 1000), **details)
             # Lessons come from failures, so a stranger's document or page must have no way to write one.
-            if outcome == "error" and self._context.caller in (*permissions.PEOPLE, "routine"):
+            if outcome == "error" and is_trusted and self._context.caller in (*permissions.PEOPLE, "routine"):
                 failures.record(self._context.home, f"{call.name} failed: {result.text[:250]} ({call.arguments})")
         except Exception:
             log.exception("The call of %s could not be recorded", call.name)
@@ -58,14 +60,14 @@ class Toolbox:
     def is_irreversible(self, name: str) -> bool:
         return any(tool.name == name and tool.declaration.is_irreversible for tool in self.tools())
 
-    def _attempt(self, call: ToolCall) -> tuple[trace.Outcome, ToolResult]:
+    def _attempt(self, call: ToolCall, is_trusted: bool) -> tuple[trace.Outcome, ToolResult]:
         language = self._context.language
         try:
-            answer = self._run(call)
+            answer = self._run(call, is_trusted)
             if isinstance(answer, Result):
                 answer = ToolResult(answer.for_model(self._context.say), value=answer)
         except Refused as error:
-            return "refused", ToolResult(error.sentence(language), is_error=True)
+            return "refused", ToolResult(error.sentence(language), is_error=True, error=error)
         except (Unclear, Missing) as error:
             choices = getattr(error, "choices", None)
             return "question", ToolResult(error.sentence(language), is_error=True, choices=choices, error=error)
@@ -79,18 +81,20 @@ class Toolbox:
         result = ToolResult(answer or "Done.") if isinstance(answer, str) else answer
         return "error" if result.is_error else "ok", result
 
-    def _run(self, call: ToolCall) -> str | Result | ToolResult:
+    def _run(self, call: ToolCall, is_trusted: bool) -> str | Result | ToolResult:
         context, name = self._context, call.name
         tool = self._find(name)
         if not isinstance(call.arguments, dict):
             raise ToolError(f"{name} did not run, as its arguments are not a JSON object.")
         if permissions.needs_open_screen(context.caller, tool.declaration) and self._screen_is_locked():
             raise Refused(languages.say(context.language, "tools.locked"))
-        if tool.declaration.reaches_out:
-            # A cancel may kill it before it returns, and it may itself lock the screen.
-            trace.record(context, call, "started")
-            self._seen_open_at = None
         try:
+            if not is_trusted:
+                trust.require_a_yes(context, tool, call)
+            if tool.declaration.reaches_out:
+                # A cancel may kill it before it returns, and it may itself lock the screen.
+                trace.record(context, call, "started")
+                self._seen_open_at = None
             return tool.run(context, call.arguments)
         except consent.NeedsYes as needed:
             consent.propose(context, call, needed.proposed)

@@ -1,7 +1,7 @@
 import pytest
 
-from jarvis.memory import notes
 from jarvis.skills.lists.store import Todos
+from jarvis.skills.notes import store as notes
 
 
 def test_a_todo_is_added_listed_completed_deleted_and_cleared(he):
@@ -72,5 +72,8 @@ def test_a_fact_is_saved_corrected_recalled_and_forgotten(he):
     recalled = he.does("recall_memory", query="where do I live?")
     assert recalled.endswith("] I live in Lille (home, saved 2027-03-25)") and "Lyon" not in recalled
     assert he.does("list_memories", category="home") == recalled
-    assert he.does("forget_memory", memory=recalled[1:12]) == "Forgotten: I live in Lille"
+    assert (
+        he.does("forget_memory", memory=recalled[1:12])
+        == "Forgotten, and erased from this conversation. The user is told of that for you."
+    )
     assert he.does("recall_memory", query="Lille") == "Nothing that I remember matches."

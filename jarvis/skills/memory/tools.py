@@ -9,7 +9,7 @@ from pydantic import Field
 from jarvis.core.errors import Unclear
 from jarvis.memory import forgetting
 from jarvis.memory.facts import LONGEST_FACT, Fact, Facts
-from jarvis.memory.matching import either
+from jarvis.memory.matching import either, fillers, plain_words
 from jarvis.memory.mentions import subject_and_value
 from jarvis.memory.sheet import Watcher
 from jarvis.tools.base import Arguments, Context, declare
@@ -125,7 +125,10 @@ def forget_memory(context: Context, memory: Annotated[str, Field(max_length=LONG
     """Forget one fact, when the user asks. `memory` is its id, or some of its words."""
     fact = _facts(context, undoable(context, "forgetting a memory")).delete(memory)
     was_sent = forgetting.erase(context.home, fact, context.language, context.turn)
-    return Forgotten(subject_and_value(fact.content, context.language)[0], was_sent)
+    subject = subject_and_value(fact.content, context.language)[0]
+    # In "4711 is my PIN", the subject is the secret.
+    is_a_name = set(plain_words(subject)[:1]) <= fillers(context.language) and not any(map(str.isdigit, subject))
+    return Forgotten(subject if is_a_name else "", was_sent)
 
 
 @declare("changes", undoable=True, erases=True, for_model=False)
@@ -134,7 +137,8 @@ def forget_one_of(context: Context, ids: list[str], chosen: str = "") -> Forgott
     if chosen:
         return forget_memory(context, chosen)
     say, facts = context.say, tell_memories(context, ids).facts
-    question = say("memory.which_to_forget", facts=either([_quoted(say, fact) for fact in facts], context.language))
+    names = [_quoted(say, fact) for fact in facts]
+    question = say("memory.which_to_forget", facts=either(names, context.language) if names[1:] else names[0])
     raise Unclear(question, {fact.content if facts[1:] else "yes": {"chosen": fact.id} for fact in facts})
 
 

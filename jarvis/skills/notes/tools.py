@@ -1,4 +1,4 @@
-"""Writing, finding, reading and deleting notes. One may hold whatever was pasted into it, so it is a stranger's text."""
+"""Writing, finding, reading and deleting notes. Anything may be pasted into one, so it is a stranger's text."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
