@@ -14,7 +14,7 @@ from jarvis.tools.base import Context, Tool, declare, tool
 
 EVERY_TOOL = [name for name, found in table.built_in().items() if found.declaration.offered_if(Settings())]
 READING = {"calculate", "current_datetime", "list_todos", "list_timers", "search_notes", "recall_memory",
-           "list_memories", "search_knowledge"}  # fmt: skip
+           "list_memories", "list_notes", "search_knowledge"}  # fmt: skip
 BACKGROUND = {
     "mission": READING,
     "inbox": set(),
@@ -23,7 +23,7 @@ BACKGROUND = {
     "mining": {"recall_memory", "save_memory"},
     "routine": READING | {"add_todo", "create_note", "set_timer", "set_reminder", "media", "set_volume", "battery",
                           "set_brightness", "do_not_disturb", "network", "run_command", "list_routines",
-                          "list_missions", "convert_units", "what_was_missed"},
+                          "list_missions", "convert_units", "what_was_missed", "tell_memories"},
 }  # fmt: skip
 
 
@@ -61,7 +61,9 @@ def test_the_model_sees_the_same_tools_by_voice_and_by_terminal_locked_or_not(he
     spoken = he.toolbox("room").tools()
     he.screen_locked = True
     assert spoken == he.toolbox("terminal").tools()
-    assert [found.name for found in spoken] == EVERY_TOOL
+    assert [found.name for found in spoken] == [
+        name for name in EVERY_TOOL if table.built_in()[name].declaration.for_model
+    ]
 
 
 def test_a_tool_that_declares_nothing_is_the_users_alone_and_stays_on_the_phone_at_a_locked_screen(he, monkeypatch):

@@ -13,7 +13,7 @@ from jarvis.desktop.network import connections
 from jarvis.desktop.programs import Programs
 from jarvis.desktop.windows import Windows
 from jarvis.tools import consent
-from jarvis.tools.base import Context, Refused, ToolError, declare
+from jarvis.tools.base import Arguments, Context, Refused, ToolError, declare
 from jarvis.tools.commands import shorten
 from jarvis.tools.commands.rules import Rules, split
 from jarvis.tools.commands.secrets import Secrets
@@ -95,26 +95,30 @@ def lock_screen(context: Context) -> Result:
     return Sentence("machine.locking")
 
 
-@declare("reads", when_locked="nobody")
+@declare("reads", when_locked="nobody", from_stranger=True)
 def read_clipboard(context: Context) -> str:
     """The text on the clipboard."""
     return shorten(Secrets(context.home).hide(clipboard.read())) or "The clipboard holds no text."
 
 
-@declare("acts")
+@declare("acts", needs_trust=lambda context, given: context.say("consent.copy", text=given["text"]))
 def write_clipboard(context: Context, text: Annotated[str, Field(max_length=100_000)]) -> str:
     """Puts text on the clipboard."""
     clipboard.write(text)
     return "Copied."
 
 
-@declare("reads", when_locked="nobody")
+@declare("reads", when_locked="nobody", from_stranger=True)
 def list_windows(context: Context) -> str:
     """The open windows and their workspaces."""
     return shorten("\n".join(map(str, Windows().open))) or "No window is open."
 
 
-@declare("acts")
+def _asking_to_close(context: Context, arguments: Arguments) -> str:
+    return context.say("consent.close", name=arguments["name"]) if arguments["action"] not in ("focus", "move") else ""
+
+
+@declare("acts", needs_trust=_asking_to_close)
 def control_window(
     context: Context, name: Name, action: Literal["focus", "close", "move"], workspace: Workspace | None = None
 ) -> str:
