@@ -1,5 +1,6 @@
 """Whether a fact clearly answers a question. Sharing words with it is not enough: it must be about the same thing."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -9,10 +10,13 @@ from jarvis.languages.spelling import stem
 from jarvis.memory.matching import fillers, plain_words
 from jarvis.memory.mentions import subject_and_value
 from jarvis.memory.naming import naming_words
-from jarvis.times.when import whens
+from jarvis.times.numbers import numbers
 from jarvis.times.words import Words, split
+from jarvis.understanding.slots import Reader, time_beside_text
 
-Asks = Literal["thing", "place", "time", "person"]
+Asks = Literal["thing", "place", "time", "person", "amount"]
+
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,10 @@ class Phrase:
     @property
     def is_statement(self) -> bool:
         return self.has("verbs") or (bool(self.words) and self.words[0] in self._listed("subjects"))
+
+    def holds(self, read: Reader) -> bool:
+        words = Words(split(self.text), self.language, is_spoken=True)
+        return any(True for start in range(len(words.words)) for _ in read(words, start))
 
     def parted_at_a_place(self) -> tuple["Phrase", "Phrase"]:
         places = self._listed("places")
@@ -91,7 +99,7 @@ def _is_a(asks: Asks, answer: Phrase) -> bool:
     if asks == "place":
         return answer.has("places")
     if asks == "time":
-        words = Words(split(answer.text), answer.language, is_spoken=True)
-        holds_a_time = any(True for start in range(len(words.words)) for _ in whens(words, start))
-        return holds_a_time or answer.has("times") or any(map(str.isdigit, words.words))
+        return answer.holds(time_beside_text) or answer.has("times") or bool(_YEAR.search(answer.text))
+    if asks == "amount":
+        return answer.holds(numbers)
     return asks == "thing" or answer.has("own") or any(word.istitle() for word in answer.text.split())

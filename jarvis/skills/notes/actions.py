@@ -2,7 +2,7 @@
 
 from jarvis.core.errors import Missing
 from jarvis.skills.notes import tools
-from jarvis.understanding.actions import Known, Plan, action, call
+from jarvis.understanding.actions import ForTheModel, Known, Plan, action, call
 
 TITLE_WORDS = 8
 LONGEST_TITLE_CHARACTERS = 100
@@ -12,6 +12,8 @@ LONGEST_TITLE_CHARACTERS = 100
 def make_note(known: Known, text: str = "") -> Plan:
     if not text:
         raise Missing("notes.what", slot="text")
+    if text.casefold() in known.say.words("notes.said_before"):
+        return ForTheModel(known.say("notes.say_the_words"))
     return call(tools.create_note, title=" ".join(text.split()[:TITLE_WORDS])[:LONGEST_TITLE_CHARACTERS], content=text)
 
 
