@@ -47,7 +47,8 @@ Listen {address}
 PidFile {folder}/pid
 DefaultRuntimeDir {folder}
 ErrorLog /dev/stderr
-CustomLog {folder}/log "%{{Authorization}}i"
+SetEnvIf Authorization (.+) SHOWN=$1
+CustomLog {folder}/log "%{{SHOWN}}e"
 Redirect 302 /.well-known/caldav /dav/
 <Location /dav/>
     AuthType Digest
@@ -59,7 +60,7 @@ Redirect 302 /.well-known/caldav /dav/
     RequestHeader set Authorization "{login}"
 </Location>
 """
-MODULES = "mpm_event alias authn_core authn_file authz_core authz_user auth_digest headers proxy proxy_http"
+MODULES = "mpm_event alias authn_core authn_file authz_core authz_user auth_digest setenvif headers proxy proxy_http"
 
 
 def ics(*events, top=""):

@@ -70,7 +70,8 @@ def test_from_a_bare_host_through_a_redirect_to_a_digest_login(ask, radicale, co
         assert "read and changed" in connect("calendar", url, "--user", "anna", "--name", "personal", typed=PASSWORD)
         ask("Move the dentist to Monday")
         ask("Yes")
-    assert "DTSTART:20270329T080000Z" in radicale.text and "Digest" in (tmp_path / "log").read_text()
+    assert {line.split()[0] for line in (tmp_path / "log").open()} == {"-", "Digest"}
+    assert "DTSTART:20270329T080000Z" in radicale.text
 
 
 class Account(Canned):

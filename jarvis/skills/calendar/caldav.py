@@ -62,6 +62,8 @@ class CalDav:
     def account(self, url: str) -> Account | None:
         """None if there is no CalDAV at this address."""
         if (answer := self._send("PROPFIND", url, _DESCRIBE, {"Depth": "0"})).status != MULTI_STATUS:
+            if answer.status == 401 and self._login:
+                raise Trouble("refused")
             return None
         is_a_calendar = any(_holds_events(each) for _, each in _responses(answer))
         url, principal = answer.url, _link(answer, "d:current-user-principal")
