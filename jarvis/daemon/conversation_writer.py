@@ -1,7 +1,11 @@
 """The daemon as the one writer of the conversation."""
 
+from contextlib import suppress
 from datetime import datetime
 
+from jarvis.core import files
+from jarvis.core.client import Event
+from jarvis.core.errors import JarvisError
 from jarvis.core.turn import ToolCall, ToolResult
 from jarvis.daemon.jobs import Jobs
 from jarvis.daemon.live_settings import LiveSettings
@@ -14,6 +18,17 @@ class ConversationWriter:
         self._live, self._jobs = live, jobs
         self._log = Conversations(live.home)
         self._turn = self._conversation = ""
+        self._unfinished = live.home.state / "unfinished-turn"
+        """Names the turn in hand. One that is found at the start was cut off by a crash."""
+        with suppress(OSError, JarvisError, ValueError):
+            conversation, turn = self._unfinished.read_text().split()
+            self._log.mark_cut(conversation, turn)
+            self._unfinished.unlink()
+
+    def note(self, event: Event) -> None:
+        if (event["type"] == "done" and event.get("turn") == self._turn) or event.get("state") == "idle":
+            with suppress(OSError):
+                self._unfinished.unlink()
 
     def conversation_of(self, turn: str) -> str | None:
         """Known only of the last turn that was stored."""
@@ -22,6 +37,9 @@ class ConversationWriter:
     def store(self, turn: str, event: events.Stored) -> None:
         if turn != self._turn:
             self._conversation, self._turn = self._current(), turn
+            with suppress(OSError):
+                self._unfinished.unlink(missing_ok=True)
+                files.append_line(self._unfinished, f"{self._conversation} {turn}", durable=False)
         log, conversation = self._log, self._conversation
         match event:
             case events.Heard(text, source, amends=amends):

@@ -45,6 +45,7 @@ class Services:
         self.audio = AudioLink(fork_server, live, inbox, has_ears=not self.is_borrowed, has_voice=role != "text")
         self.jobs = Jobs(fork_server, live, inbox)
         self.writer = ConversationWriter(live, self.jobs)
+        hub.listeners.append(self.writer.note)
         self.others = OtherAudio(live, inbox)
         self.conditions = Conditions(live, self.audio, self.others, self.pool, self.files, hub)
         self.alarms = Alarms(live, self.others, inbox, hub, local_now)

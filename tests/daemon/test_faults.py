@@ -11,6 +11,7 @@ import pytest
 from fsm import groups, record
 from jarvis.core import files, sockets
 from jarvis.core.errors import JarvisError
+from jarvis.memory.conversation import Conversations
 from jarvis.testing import until
 from jarvis.testing.brain import crash, wait_for
 from jarvis.testing.voices import STALL
@@ -72,6 +73,22 @@ def test_a_cancel_works_with_the_daemon_frozen_and_writes_nothing(jarvis):
     finally:
         jarvis.daemon.send_signal(signal.SIGCONT)
     assert jarvis.ask("again") == "You said: again."
+
+
+def test_a_reply_that_a_crash_cut_off_is_marked_and_a_whole_one_is_not(jarvis):
+    def crash_and_read_the_last_reply():
+        jarvis.daemon.kill()
+        jarvis.daemon.wait()
+        jarvis.start()
+        last = Conversations(jarvis.home).transcript()[-1]
+        return last["text"], last["interrupted"]
+
+    jarvis.script("dose", "Take two pills. ", wait_for("never"), "But not with alcohol.")
+    jarvis.request("dose")
+    jarvis.wait_for("clause")
+    assert crash_and_read_the_last_reply() == ("Take two pills.", True)
+    jarvis.ask("again")
+    assert crash_and_read_the_last_reply() == ("You said: again.", False)
 
 
 def test_nothing_outlives_a_killed_daemon_and_the_next_one_carries_on(jarvis):
