@@ -13,11 +13,13 @@ from jarvis.skills.timers import changes, rings
 from jarvis.skills.timers.changes import Scope
 from jarvis.skills.timers.choice import Found, Wanted, chosen, days_of, find
 from jarvis.skills.timers.results import Change, TimersChanged, TimersListed, TimersSet
+from jarvis.skills.timers.spoken import names
 from jarvis.skills.timers.store import Timers
 from jarvis.skills.timers.timer import Repeat, Timer
 from jarvis.times import read_period
 from jarvis.times.said import Purpose
-from jarvis.tools.base import Context, declare
+from jarvis.tools.base import Arguments, Context, Refused, declare
+from jarvis.tools.permissions import is_locked_out
 from jarvis.tools.results import Wording
 from jarvis.tools.undo import undoable
 
@@ -77,13 +79,25 @@ def set_reminder(
 def list_timers(context: Context, which: Which = "", countdown: bool = False) -> TimersListed:
     """List the timers, alarms and reminders, with the time that each has left. `which` is as for cancel_timer."""
     store, wanted, say = Timers(context.home), Wanted.read(which), context.say
-    timers = [timer for timer in store.in_order_set(say.now) if wanted.kind in ("", timer.kind)]
+    timers = [timer for timer in _within_reach(context, wanted) if wanted.kind in ("", timer.kind)]
     problems = [f"Line {n} of {store.path} can't be read and won't ring." for n in store.unreadable_lines()[:5]]
     soonest = sorted(timers, key=lambda timer: timer.due)
     return TimersListed(wanted.kind, find(wanted, timers, say), soonest, problems, countdown)
 
 
-@declare("changes", undoable=True, when_locked="anyone", from_other_rooms=True)
+def _asking(context: Context, arguments: Arguments) -> str:
+    """To cancel or to change, with each timer that it could mean by name."""
+    wanted, say = Wanted.read(arguments.get("which") or ""), context.say
+    found = find(wanted, _within_reach(context, wanted), say)
+    named = say.series([*names(found.timers, say)] or [wanted.words or say("timers.what_rings")])
+    how = " ".join(str(arguments.get(name) or "") for name in ("action", "seconds", "when", "label")).split()
+    which = f"{named} ({found.said})" if found.said else named
+    return (
+        say("timers.ask_to_change", which=which, how=" ".join(how)) if how else say("timers.ask_to_cancel", which=which)
+    )
+
+
+@declare("changes", undoable=True, when_locked="anyone", from_other_rooms=True, needs_trust=_asking)
 def cancel_timer(context: Context, which: Which = "", scope: Scope = "series") -> TimersChanged:
     """Cancel a timer, alarm or reminder. `which` is its id, words, length or time, or "all timers", "all alarms",
     "all reminders" or "all". Leave it out for the one that is ringing, else the only timer. With days, as in
@@ -98,12 +112,12 @@ def cancel_timer(context: Context, which: Which = "", scope: Scope = "series") -
         store.dismiss(rang, say.now)
         rings.Ringing(context.home).answer()
         return TimersChanged([Change("stopped", timer) for timer in rang])
-    found = chosen(wanted, store.in_order_set(say.now), say, "timer")
+    found = chosen(wanted, _within_reach(context, wanted), say, "timer")
     scope = "series" if wanted.is_all and scope == "ask" else scope
     return _stored(store, [changes.cancelled(timer, found, scope, say) for timer in found.timers])
 
 
-@declare("changes", undoable=True, when_locked="anyone", from_other_rooms=True)
+@declare("changes", undoable=True, when_locked="anyone", from_other_rooms=True, needs_trust=_asking)
 def change_timer(
     context: Context,
     action: Literal["add", "restart", "pause", "resume", "skip", "move", "rename"],
@@ -117,7 +131,7 @@ def change_timer(
     it. Skip the next ring of an alarm or reminder, move it to `when` or by `seconds`, pause it for the days in `when`
     ("until 11 March"), or resume it. Rename any to `label`. `which` and `scope` are as for cancel_timer."""
     store, wanted, say = _store(context, "changing"), Wanted.read(which), context.say
-    timers, now = store.in_order_set(say.now), say.now
+    timers, now = _within_reach(context, wanted), say.now
     if action == "add" and seconds > 0 and not wanted.words and store.just_rang(now):
         return snooze_timer(context, seconds)
     if action in ("add", "restart", "skip", "move"):
@@ -154,6 +168,17 @@ def snooze_timer(context: Context, seconds: Seconds | None = None) -> TimersChan
     rings.strike_off(context.home, [timer.id for timer in store.last_rung(now)])
     rings.Ringing(context.home).answer()
     return TimersChanged([Change("snoozed", timer, timer) for timer in again])
+
+
+def _within_reach(context: Context, wanted: Wanted) -> list[Timer]:
+    """A reminder is the owner's own words, so for a passer-by at a locked screen there are none."""
+    timers = Timers(context.home).in_order_set(context.now())
+    if "reminder" not in (wanted.kind, *(timer.kind for timer in timers)) or not is_locked_out(context):
+        return timers
+    others = [timer for timer in timers if timer.kind != "reminder"]
+    if wanted.kind == "reminder" or not (wanted.kind or find(wanted, others, context.say).timers):
+        raise Refused(context.say("tools.locked"))
+    return others
 
 
 def _counted(timer: Timer, action: str, seconds: int, say: Wording) -> Change:
