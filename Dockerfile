@@ -13,4 +13,4 @@ USER jarvis
 ENV JARVIS_HOME=/data JARVIS_MODELS=/data/models
 VOLUME /data
 EXPOSE 8765
-CMD ["sh", "-c", "jarvis setup && exec jarvis serve --host 0.0.0.0"]
+CMD ["sh", "-c", "jarvis setup --small && exec jarvis serve --host 0.0.0.0"]

@@ -14,15 +14,17 @@ jarvis=$HOME/.local/bin/jarvis
 units=${XDG_CONFIG_HOME:-$HOME/.config}/systemd/user
 autostart=${XDG_CONFIG_HOME:-$HOME/.config}/autostart/jarvis-fish.desktop
 fish=ask
+is_small=false
 left_out=()
 
 usage() {
   cat <<END
-Usage: ./install.sh [--fish | --no-fish | --uninstall]
+Usage: ./install.sh [--fish | --no-fish] [--small] | --uninstall
 
 Installs Jarvis for the current user, or upgrades him. PYTHON=/path/to/python picks the interpreter.
 
   --fish, --no-fish  with or without the desktop fish, and no question about it
+  --small            without Parakeet, the recognizer that is a 2.5 GB download
   --uninstall        remove the program, and keep his memory, settings and models
 END
 }
@@ -91,7 +93,7 @@ build() {
   make_environment "$python" "$staging"
   install_with_extras
   step "Models"
-  "$staging/bin/jarvis" setup
+  "$staging/bin/jarvis" setup --small
   step "Self-check"
   "$staging/bin/jarvis" doctor exchange
 }
@@ -159,6 +161,12 @@ welcome() {
   if is_interactive && "$jarvis" doctor microphone speaker >/dev/null 2>&1; then "$jarvis" doctor --talk || true; fi
 }
 
+# Last, since it is long and he works without it. A running daemon takes it up by itself.
+fetch_parakeet() {
+  step "Better hearing (he works meanwhile; after Ctrl-C, jarvis setup goes on from there)"
+  "$jarvis" setup || echo "He hears with Whisper. To try again: jarvis setup"
+}
+
 install() {
   if [[ -e $jarvis || -L $jarvis ]] && ! owns_command; then
     fail "$jarvis was not put there by this script: remove or rename it, then run ./install.sh again."
@@ -181,6 +189,7 @@ install() {
   fi
   if [[ $fish == yes ]]; then start_fish_at_login; else rm -f "$autostart"; fi
   welcome
+  $is_small || fetch_parakeet
 }
 
 uninstall() {
@@ -202,6 +211,7 @@ for option; do
   case $option in
     --fish) fish=yes ;;
     --no-fish) fish=no ;;
+    --small) is_small=true ;;
     --uninstall) action=uninstall ;;
     -h | --help) action=usage ;;
     *) fail "There is no option $option: see ./install.sh --help." ;;

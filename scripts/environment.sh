@@ -140,6 +140,8 @@ print(*tomllib.load(sys.stdin.buffer)["dependency-groups"][sys.argv[1]], sep="\n
 developer_models() {
   mkdir -p "$environment/user/config"
   echo "- voice: en_US-ljspeech-medium" >"$environment/user/config/SOUL.md"
+  # By name, so that a failed download is an error, and the real tests never fall back to Whisper unseen.
+  printf '[stt]\nmodel = "parakeet"\n' >"$environment/user/config/config.toml"
   JARVIS_HOME=$environment/home "$environment/bin/jarvis" setup >/dev/null
   JARVIS_HOME=$environment/user "$environment/bin/jarvis" setup >/dev/null
 }

@@ -1,19 +1,43 @@
-"""The owner's own words that speech recognition is least likely to guess."""
+"""What speech recognition is told to expect: his commands, and the owner's words that it is least likely to guess.
+
+A skill adds its own in a module `hearing`, with `names(home, language)`, `commands(home, language)` or both.
+"""
 
 import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
+from jarvis import languages
+from jarvis.core import skills
 from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
 from jarvis.memory.facts import Facts
 from jarvis.memory.matching import fillers
 from jarvis.skills.lists.store import Todos
 from jarvis.skills.timers.store import Timers
+from jarvis.speech.recognizer import Expected
 
 MOST_WORDS = 20
 SPELLED_OUT = re.compile(r"(?<![\w-])(?:[^\W\d_]-){2,39}[^\W\d_](?![\w-])")
 """As in "K-A-L-E"."""
+
+
+def expected(home: Home, own: Sequence[str], codes: Sequence[str]) -> Expected:
+    """`own` are the words in the settings, and `codes` the languages."""
+    commands: list[str] = []
+    names: list[str] = []
+    for language in codes:
+        names += [*words(home, language), *_of_skills("names", home, language)]
+        if language in languages.known():
+            commands += [*_of_skills("commands", home, language), *languages.words(language, "hearing.commands")]
+    return Expected(tuple(dict.fromkeys(commands)), tuple(dict.fromkeys(names)), (*own, *taught(home)))
+
+
+def _of_skills(kind: str, home: Home, language: str) -> Iterator[str]:
+    for module in skills.modules("hearing").values():
+        with suppress(JarvisError, OSError):  # A file that can't be read must not make him deaf.
+            yield from getattr(module, kind)(home, language) if hasattr(module, kind) else ()
 
 
 def taught(home: Home) -> tuple[str, ...]:

@@ -15,11 +15,12 @@ LONGEST_KEY_BYTES = 8192
 
 @click.command()
 @click.option("--again", is_flag=True, help="Fetch the models anew, even if they are there.")
-def setup(again: bool) -> None:
+@click.option("--small", is_flag=True, help="Leave out Parakeet, the recognizer that is a 2.5 GB download.")
+def setup(again: bool, small: bool) -> None:
     """Download and prepare the models. Safe to repeat."""
     from jarvis.install.setup import set_up
 
-    set_up(Home.find(), click.echo, again=again)
+    set_up(Home.find(), click.echo, again=again, small=small)
 
 
 @click.command()

@@ -153,6 +153,8 @@ class Transcribe:
 @dataclass(frozen=True)
 class Transcript:
     text: str
+    doubtful: tuple[str, ...] = ()
+    """Those of its words that the recognizer was unsure of."""
 
 
 @dataclass(frozen=True)

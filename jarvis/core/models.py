@@ -1,8 +1,31 @@
 """Where `jarvis setup` puts each model. Looking here never touches the network."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from jarvis.core.home import Home
+
+AUTO, PARAKEET = "auto", "parakeet"
+PARAKEET_NAME = "parakeet-tdt-0.6b-v3"
+PARAKEET_LANGUAGES = frozenset({
+    "bg", "cs", "da", "de", "el", "en", "es", "et", "fi", "fr", "hr", "hu", "it",
+    "lt", "lv", "mt", "nl", "pl", "pt", "ro", "ru", "sk", "sl", "sv", "uk",
+})  # fmt: skip
+
+
+def parakeet_folder(home: Home) -> Path:
+    return home.models / PARAKEET_NAME
+
+
+def hears_with_parakeet(home: Home, model: str, languages: Sequence[str]) -> bool:
+    """`model` is the setting."""
+    is_there = (parakeet_folder(home) / "encoder.onnx").is_file()
+    return model == PARAKEET or (model == AUTO and is_there and PARAKEET_LANGUAGES.issuperset(languages))
+
+
+def whisper_name(model: str) -> str:
+    """The Whisper that the setting calls for. Parakeet has one beside it, for a second opinion."""
+    return "base" if model in (AUTO, PARAKEET) else model
 
 
 def whisper_folder(home: Home, model: str) -> Path:

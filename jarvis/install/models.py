@@ -2,10 +2,12 @@
 
 import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+
+import psutil
 
 from jarvis.core import files, models
 from jarvis.core.errors import JarvisError
@@ -16,6 +18,9 @@ VOICE_NAME = re.compile(
     r"(?P<locale>(?P<family>[a-z]{2,3})_[A-Z]{2})-(?P<speaker>\w+)-(?P<quality>x_low|low|medium|high)"
 )
 WHISPER_ALIASES = {"large": "large-v3", "turbo": "large-v3-turbo"}
+PARAKEET_MEMORY_BYTES = 5_500_000_000
+"""What the kernel leaves of 6 GB."""
+PARAKEET_DISK_BYTES = 5_000_000_000
 
 Fetch = Callable[[Path], list[Path]]
 """Works in the folder it is given, and returns the finished files."""
@@ -32,11 +37,19 @@ class Model:
     advice: str
     """What to do when there is no such model."""
     optional: bool = False
+    size: str = ""
+    """Of a large one."""
+
+    @property
+    def workshop(self) -> Path:
+        """Where it is made."""
+        return self.folder.with_name(f".unfinished-{self.folder.name}")
 
     def is_there(self) -> bool:
         return all((self.folder / name).is_file() and (self.folder / name).stat().st_size for name in self.needs)
 
-    def install(self, workshop: Path) -> None:
+    def install(self) -> None:
+        workshop = self.workshop
         if not self.fetch:
             raise JarvisError(f"There is no {self.folder / self.needs[0]} with its other files: {self.advice}.")
         try:
@@ -49,8 +62,46 @@ class Model:
         shutil.rmtree(workshop)
 
 
-def wanted(home: Home, whisper: str, voice: str) -> list[Model]:
-    return [_whisper(home, whisper), _voice(home, voice), _embedding(home)]
+def wanted(home: Home, stt_model: str, voice: str) -> list[Model]:
+    """Under "auto", Parakeet is among them only once it is there."""
+    usual = [_whisper(home, models.whisper_name(stt_model)), _voice(home, voice), _embedding(home)]
+    large = parakeet(home, optional=stt_model != models.PARAKEET)
+    return [*usual, large] if not large.optional or (stt_model == models.AUTO and large.is_there()) else usual
+
+
+def parakeet(home: Home, *, optional: bool = True) -> Model:
+    graphs = (f"{name}.{kind}" for name in ("encoder", "predictor", "joint") for kind in ("onnx", "bin"))
+    needs, advice = (*graphs, "tokenizer.json"), "run `jarvis setup` again later"
+    size = "2.5 GB to download, and 1.3 GB once converted"
+    return Model("Parakeet", models.parakeet_folder(home), needs, _fetch_parakeet, advice, optional, size)
+
+
+def why_not_parakeet(home: Home, languages: Sequence[str]) -> str | None:
+    """Why it does not suit this machine, if it doesn't."""
+    if unknown := set(languages) - models.PARAKEET_LANGUAGES:
+        return f"it does not know the language {min(unknown)}"
+    if psutil.virtual_memory().total < PARAKEET_MEMORY_BYTES:
+        return "it needs 6 GB of memory"
+    begun = sum(path.stat().st_size for path in parakeet(home).workshop.rglob("*"))
+    if shutil.disk_usage(home.models).free + begun < PARAKEET_DISK_BYTES:
+        return f"it needs 5 GB free in {home.models} while it is converted"
+    return None
+
+
+def _fetch_parakeet(workshop: Path) -> list[Path]:
+    from jarvis.install.convert_parakeet import convert
+
+    repository = f"nvidia/{models.PARAKEET_NAME}"
+    hub.download(repository, ("config.json", "tokenizer.json"), workshop)
+    hub.download_large(repository, "model.safetensors", workshop)
+    try:
+        convert(workshop, workshop / "converted")
+    except OSError:
+        raise
+    except Exception as error:  # Neither safetensors nor ONNX Runtime has a base for its errors.
+        shutil.rmtree(workshop)
+        raise JarvisError(f"{repository} could not be converted ({error}): upgrade Jarvis.") from error
+    return [*(workshop / "converted").iterdir(), workshop / "tokenizer.json"]
 
 
 def _whisper(home: Home, name: str) -> Model:
@@ -61,7 +112,7 @@ def _whisper(home: Home, name: str) -> Model:
         folder,
         ("model.bin", "config.json", "tokenizer.json"),
         None if name.startswith(("/", "~", ".")) else fetch,
-        "set model under [stt] in config.toml to a size such as base, or to a CTranslate2 model's name or folder",
+        "set model under [stt] in config.toml to auto, a size such as base, or a CTranslate2 model's name or folder",
     )
 
 

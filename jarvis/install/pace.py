@@ -1,4 +1,4 @@
-"""Whether this machine is fast enough for the chosen models: the voice says a request, and Whisper hears it."""
+"""Whether this machine is fast enough for the chosen models: the voice says a request, and the recognizer hears it."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -10,6 +10,7 @@ from jarvis.core.home import Home
 from jarvis.core.messages import RATE
 from jarvis.install.checks.exchange import REQUESTS
 from jarvis.settings import Settings
+from jarvis.speech.recognizer import Expected
 from jarvis.stages.parts import Parts
 
 SLOW_HEARING_SECONDS = 1.5
@@ -23,15 +24,15 @@ def measure(home: Home, settings: Settings, notify: Callable[[str], None]) -> tu
     if settings.stt.server and settings.voice.server:
         return None, None
     who = soul.load(home)
-    parts, request = Parts(home, settings, who.voice), REQUESTS.get(who.language, REQUESTS["en"])
+    parts, request = Parts(home, settings, who.voice, language=who.language), REQUESTS.get(who.language, REQUESTS["en"])
     try:
         voice = parts.synthesizer()
         speech = voice.synthesize(request)
         share = None if settings.voice.server else _best_seconds(lambda: voice.synthesize(request)) / speech.seconds
         if settings.stt.server:
             return None, share
-        recognizer, samples = parts.recognizer(notify), resample(from_bytes(speech.pcm), speech.rate, RATE)
-        return _best_seconds(lambda: recognizer.transcribe(samples, who.language, "", lambda: True, None)), share
+        transcriber, samples = parts.transcriber(notify), resample(from_bytes(speech.pcm), speech.rate, RATE)
+        return _best_seconds(lambda: transcriber.transcribe(samples, [who.language], Expected())), share
     except JarvisError as error:
         notify(f"The models were not timed. {error}")
         return None, None
@@ -42,7 +43,7 @@ def judge(hearing_seconds: float | None, voice_share: float | None) -> Iterator[
         took = f"a short request takes {hearing_seconds:.1f} s"
         fix = 'set a smaller `model` under [stt] in config.toml, such as "tiny", then run `jarvis setup`'
         is_slow = hearing_seconds > SLOW_HEARING_SECONDS
-        yield f"This machine is too slow for its Whisper ({took}): {fix}." if is_slow else f"Whisper keeps up: {took}."
+        yield f"This machine is too slow to hear ({took}): {fix}." if is_slow else f"Hearing keeps up: {took}."
     if voice_share is not None:
         took = f"a second of speech takes {voice_share:.2f} s"
         fix = "choose a `medium` or `low` voice in SOUL.md, then run `jarvis setup`"

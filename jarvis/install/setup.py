@@ -6,28 +6,30 @@ from contextlib import suppress
 from jarvis import settings
 from jarvis.brain import reflex
 from jarvis.core import files, soul
-from jarvis.core.errors import JarvisError
+from jarvis.core.errors import JarvisError, explain
 from jarvis.core.home import Home
-from jarvis.core.models import voice_file
+from jarvis.core.models import AUTO, voice_file
 from jarvis.install import halves, models
 
 
-def set_up(home: Home, tell: Callable[[str], None], *, again: bool = False) -> None:
+def set_up(home: Home, tell: Callable[[str], None], *, again: bool = False, small: bool = False) -> None:
     if not home.soul_file.exists():
         files.replace(home.soul_file, soul.DEFAULT)
     for tray in ("input", "todo", "output"):
         files.make_folder(home.box / tray)
-    voice = soul.load(home).voice
-    for model in models.wanted(home, settings.load(home).stt.model, voice):
-        try:
+    who, stt = soul.load(home), settings.load(home).stt
+    for model in models.wanted(home, stt.model, who.voice):
+        if not (small and model.size and model.optional):
             _provide(home, model, tell, again)
-        except JarvisError as error:
-            if not model.optional:
-                raise
-            tell(f"{error} Jarvis works without {model.title}.")
-    reflex.train(home, soul.load(home).language)
+    reflex.train(home, who.language)
     with suppress(OSError):  # In a read-only folder the voice still works, a sentence at a time.
-        halves.renew(voice_file(home, voice))
+        halves.renew(voice_file(home, who.voice))
+    # It comes last, so that he works whatever becomes of it. Whoever hears through a server has a small machine.
+    if stt.model == AUTO and not (small or stt.server or (large := models.parakeet(home)).is_there()):
+        if reason := models.why_not_parakeet(home, [who.language]):
+            tell(f"He hears with Whisper. Parakeet makes fewer errors, but {reason}.")
+        else:
+            _provide(home, large, tell, again)
     tell(f"Ready. Who he is: {home.soul_file}. What you exchange: {home.box}.")
 
 
@@ -42,9 +44,15 @@ def _provide(home: Home, model: models.Model, tell: Callable[[str], None], again
     def is_needed() -> bool:
         return not model.is_there() or (again and model.fetch is not None)
 
-    if is_needed():  # Asked before the lock too, so that a complete folder of models may be read-only.
-        with files.locked(home.models / "setup"):
-            if is_needed():
-                tell(f"Fetching {model.title}...")
-                model.install(home.models / f".unfinished-{model.folder.name}")
-    tell(f"Have {model.title}.")
+    try:
+        if is_needed():  # Asked before the lock too, so that a complete folder of models may be read-only.
+            with files.locked(home.models / ("setup-large" if model.size else "setup")):
+                if is_needed():
+                    tell(f"Fetching {model.title} ({model.size})..." if model.size else f"Fetching {model.title}...")
+                    model.install()
+    except (JarvisError, OSError) as error:
+        if not model.optional:
+            raise
+        tell(f"{explain(error) if isinstance(error, OSError) else error} Jarvis works without {model.title}.")
+    else:
+        tell(f"Have {model.title}.")

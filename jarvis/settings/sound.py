@@ -42,8 +42,8 @@ class Ears(Section):
 
 
 class Stt(Section):
-    model: str = Field("base", min_length=1)
-    """What turns speech into words: a model's name or folder."""
+    model: str = Field("auto", min_length=1)
+    """What turns speech into words: auto, parakeet, or a Whisper's size, name or folder."""
     device: Literal["auto", "cpu", "cuda"] = "auto"
     """Where Whisper runs."""
     words: list[str] = Field(default_factory=list, max_length=200)

@@ -31,6 +31,17 @@ def simplify(model: bytes, target: Path) -> None:
     onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
+def save_mapped(model: Path, target: Path) -> None:
+    """Saves the weights as this processor's kernels want them, so that a session maps them from disk."""
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.optimized_model_filepath = str(target)
+    options.log_severity_level = 3
+    options.add_session_config_entry("session.optimized_model_external_initializers_file_name", f"{target.stem}.bin")
+    options.add_session_config_entry("session.save_external_prepacked_constant_initializers", "1")
+    onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+
+
 def package_folder(name: str) -> Path:
     """Where a package keeps its files, found without the cost of importing it."""
     spec = find_spec(name)

@@ -6,7 +6,7 @@ is also shown how a silent 30 s window ends, which is encoded once and for all.
 
 import io
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,11 +16,12 @@ import numpy as np
 from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
 
-from jarvis.audio.pcm import Samples, quietest_point, to_signal
+from jarvis.audio.pcm import Samples, to_signal
 from jarvis.core import files
 from jarvis.core.errors import JarvisError
 from jarvis.core.messages import RATE
 from jarvis.speech import transcripts
+from jarvis.speech.recognizer import Expected, Stale, Word
 
 # Tuned with Whisper base, on the benchmark's tuning half.
 SHORT_WINDOW_SECONDS, FULL_WINDOW_SECONDS = 6, 30
@@ -30,10 +31,8 @@ ENDING_STEPS, ENDING_COPIES = 25, 6
 STEP_SAMPLES = RATE // 50
 """The samples in one step of the encoder's output."""
 TOKENS_A_SECOND = 8
-WAKE_WORD_SECONDS = 0.35, 0.4
-"""Its last word starts this long before it is recognized, at the latest, and ends this long after."""
-SHORTEST_WORD_SECONDS = 0.35
-"""With the pause after it."""
+LONGEST_COMMAND_SECONDS = 2.5
+"""In longer speech a prompt of commands gains nothing, and in noise it loses words."""
 MOST_PROMPT_TOKENS = 120
 NOISY_RANGE_DB, NOISY_BEAM = 22, 4
 """Where speech stands no further above the noise, a beam hears more words than a greedy pass, and is worth its time."""
@@ -97,27 +96,16 @@ class Whisper:
                 files.replace(path, data.getvalue())
         return ending
 
-    def transcribe(
-        self,
-        samples: Samples,
-        language: str,
-        prompt: str,
-        wanted: Callable[[], bool] = lambda: True,
-        woke_at: int | None = None,
-    ) -> str:
-        """The words after the wake word, or "" for noise. It gives up once the answer is no longer `wanted`."""
-        if len(samples) > FULL_WINDOW_SECONDS * RATE:
-            first, second = np.split(samples, [quietest_point(samples, len(samples) // 3, 2 * len(samples) // 3, 10)])
-            opening = self.transcribe(first, language, prompt, wanted, woke_at)
-            return f"{opening} {self.transcribe(second, language, prompt, wanted)}".strip()
-        try:
-            tokenizer = Tokenizer(self._model.hf_tokenizer, self._model.model.is_multilingual, "transcribe", language)
-        except ValueError:
-            raise JarvisError(f"Whisper does not know the language {language!r}: correct it in SOUL.md.") from None
+    def recognize(
+        self, samples: Samples, languages: Sequence[str], expected: Expected, wanted: Callable[[], bool]
+    ) -> list[Word]:
         seconds = len(samples) / RATE
-        encoded = self._encode(samples, max(SHORT_WINDOW_SECONDS, int(seconds) + SPARE_SECONDS))
+        window = self._encode(samples, max(SHORT_WINDOW_SECONDS, int(seconds) + SPARE_SECONDS))
         if not wanted():
-            return ""
+            raise Stale
+        encoded = _for_the_model(np.concatenate([window, self._ending], axis=1))
+        tokenizer = self._tokenizer(encoded, languages)
+        prompt = _prompt(expected if seconds < LONGEST_COMMAND_SECONDS else expected._replace(commands=()))
         hint = tokenizer.encode(" " + prompt)[-MOST_PROMPT_TOKENS:] if prompt else []
         start = self._model.get_prompt(tokenizer, hint, without_timestamps=True)
         heard = self._decode(encoded, start, 8 + int(seconds * TOKENS_A_SECOND), _beam(samples))
@@ -125,14 +113,21 @@ class Whisper:
         if heard.has_looped:
             text = transcripts.before_repeat(text) if heard.no_speech < transcripts.NO_SPEECH else ""
         text = transcripts.once(text)
-        if woke_at is not None and text and wanted():
-            wake_word, ends_at = self._wake_word(heard, tokenizer, len(samples), woke_at)
-            text = text.removeprefix(wake_word.rstrip(" ,.?!")).lstrip(" ,.?!:;-…")
-            if not text and len(samples) - ends_at > SHORTEST_WORD_SECONDS * RATE:  # It took the name for all of it.
-                return self.transcribe(samples[ends_at:], language, prompt, wanted)
-        elif seconds < BRIEF_SECONDS and heard.no_speech < transcripts.NO_SPEECH:
+        if seconds < BRIEF_SECONDS and heard.no_speech < transcripts.NO_SPEECH:
             text = self._command_that_fits(heard, tokenizer, _rivals(heard, text, prompt), len(samples)) or text
-        return transcripts.keep(text, prompt, heard.no_speech, heard.score)
+        text = transcripts.keep(text, prompt, heard.no_speech, heard.score)
+        return self._words(heard, tokenizer, text, len(samples)) if text else []
+
+    def _tokenizer(self, encoded: Any, languages: Sequence[str]) -> Any:
+        """For the language that the sound is most like."""
+        language, is_multilingual = languages[0], self._model.model.is_multilingual
+        if languages[1:] and is_multilingual:
+            likeliest_first = (token.strip("<|>") for token, _ in self._model.model.detect_language(encoded)[0])
+            language = next(filter(languages.__contains__, likeliest_first), language)
+        try:
+            return Tokenizer(self._model.hf_tokenizer, is_multilingual, "transcribe", language)
+        except ValueError:
+            raise JarvisError(f"Whisper does not know the language {language!r}: correct it in SOUL.md.") from None
 
     def _encode(self, samples: Samples, window_seconds: int) -> Any:
         frames = min(window_seconds, FULL_WINDOW_SECONDS) * 100
@@ -141,8 +136,7 @@ class Whisper:
         padded = np.pad(features, ((0, 0), (0, frames - features.shape[1])), constant_values=silence)
         return np.array(self._model.model.encode(_for_the_model(padded[None].astype(np.float32)), to_cpu=True))
 
-    def _decode(self, window: Any, start: list[int], most_tokens: int, beam: int = 1) -> Pass:
-        encoded = _for_the_model(np.concatenate([window, self._ending], axis=1))
+    def _decode(self, encoded: Any, start: list[int], most_tokens: int, beam: int) -> Pass:
         (result,) = self._model.model.generate(
             encoded,
             [start],
@@ -158,22 +152,22 @@ class Whisper:
         """When each of those tokens sounded, and how likely it is."""
         return self._model.model.align(heard.encoded, heard.start[:-1], [tokens], 2 * (samples // STEP_SAMPLES))[0]
 
-    def _wake_word(self, heard: Pass, tokenizer: Tokenizer, samples: int, woke_at: int) -> tuple[str, int]:
-        """The transcript up to its end, and that position. It goes by when each word sounded, and not by spelling."""
-        token_starts: dict[int, int] = {}
-        for token, step in self._align(heard, heard.tokens, samples).alignments:
-            token_starts.setdefault(token, step * STEP_SAMPLES)
-        before, after = (seconds * RATE for seconds in WAKE_WORD_SECONDS)
-        text, ends_at, token = "", woke_at, 0
-        for word, tokens in zip(*tokenizer.split_to_word_tokens(heard.tokens), strict=True):
-            start, end = token_starts[token], token_starts.get(token + len(tokens), samples)
-            token += len(tokens)
-            if any(letter.isalnum() for letter in word):
-                if start > woke_at - before or (end > woke_at + after and token < len(heard.tokens)):
-                    break
-                ends_at = end if end <= woke_at + after else woke_at
-            text += word
-        return text.strip(), ends_at
+    def _words(self, heard: Pass, tokenizer: Tokenizer, text: str, samples: int) -> list[Word]:
+        tokens = tokenizer.encode(f" {text}")
+        aligned, starts = self._align(heard, tokens, samples), dict[int, int]()
+        for token, step in aligned.alignments:
+            starts.setdefault(token, step * STEP_SAMPLES)
+        words: list[Word] = []
+        at = 0
+        for piece, own in zip(*tokenizer.split_to_word_tokens(tokens), strict=True):
+            first, at = at, at + len(own)
+            if words and not any(letter.isalnum() for letter in piece):
+                words[-1] = words[-1]._replace(text=words[-1].text + piece)
+            else:
+                # The root, because a right word often shares its odds with another spelling, as "5" does with "five".
+                probability = float(np.prod(aligned.text_token_probs[first:at])) ** 0.5
+                words.append(Word(piece, starts.get(first, samples), starts.get(at, samples), probability))
+        return words
 
     def _command_that_fits(self, heard: Pass, tokenizer: Tokenizer, commands: list[str], samples: int) -> str | None:
         to_beat = max(heard.score * len(heard.tokens) - COMMAND_MARGIN, LEAST_LIKELIHOOD)
@@ -182,6 +176,12 @@ class Whisper:
             if np.log(np.maximum(chances, 1e-9)).sum() > to_beat:
                 return f"{command}."
         return None
+
+
+def _prompt(expected: Expected) -> str:
+    """Whisper keeps the end of a long one, so what matters most comes last."""
+    phrases = [*reversed(expected.taught + expected.names), *expected.commands]
+    return f"{', '.join(phrases)}." if phrases else ""
 
 
 def _rivals(heard: Pass, text: str, prompt: str) -> list[str]:

@@ -1,7 +1,7 @@
 """The clock, devices and models that he runs on. `jarvis.testing` swaps them for fakes."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -18,6 +18,7 @@ if TYPE_CHECKING:  # The daemon holds a `Parts` too, and must stay light.
     from jarvis.audio.echo import Canceller
     from jarvis.audio.pcm import Samples
     from jarvis.ears.vad import SpeechDetector
+    from jarvis.speech.recognizer import Expected, Word
 
 _HEAVY_MODULES = (
     "jarvis.stages.audio", "jarvis.stages.record", "jarvis.stages.stt", "jarvis.stages.brain",
@@ -25,10 +26,15 @@ _HEAVY_MODULES = (
 )  # fmt: skip
 
 
-class Recognizer(Protocol):
+class Transcribing(Protocol):
     def transcribe(
-        self, samples: "Samples", language: str, prompt: str, wanted: Callable[[], bool], woke_at: int | None
-    ) -> str: ...
+        self,
+        samples: "Samples",
+        languages: Sequence[str],
+        expected: "Expected",
+        wanted: Callable[[], bool] = ...,
+        woke_at: int | None = None,
+    ) -> "list[Word]": ...
 
 
 class Synthesizer(Protocol):
@@ -50,6 +56,8 @@ class Parts:
     voice: str
     files: tuple[Path, Path] | None = None
     """An input and an output file to use as devices."""
+    language: str = "en"
+    """It only says which recognizer to load ahead."""
 
     speaker_rate = 48_000
 
@@ -64,7 +72,7 @@ class Parts:
         self._preload_libraries()
 
     def _preload_libraries(self) -> None:
-        for module in ("jarvis.speech.whisper", "jarvis.speech.piper", "jarvis.ears.vad", "jarvis.ears.wake"):
+        for module in ("jarvis.speech.recognizers", "jarvis.speech.piper", "jarvis.ears.vad", "jarvis.ears.wake"):
             import_module(module)
 
     def preload_mind(self) -> None:
@@ -92,11 +100,14 @@ class Parts:
 
         return Vad()
 
-    def recognizer(self, notify: Callable[[str], None]) -> Recognizer:
-        from jarvis.speech.whisper import Whisper
+    def transcriber(self, notify: Callable[[str], None]) -> Transcribing:
+        from jarvis.ears.vad import Vad
+        from jarvis.speech.recognizers import Recognizers
+        from jarvis.speech.transcriber import Transcriber
 
-        folder = models.whisper_folder(self.home, self.settings.stt.model)
-        return Whisper(folder, self.settings.stt.device, notify, cache=self.home.models / "cache")
+        recognizers = Recognizers(self.home, self.settings.stt, notify)
+        recognizers.first([self.language])
+        return Transcriber(recognizers, Vad().voice)
 
     def synthesizer(self) -> Synthesizer:
         from jarvis.speech.piper import Piper

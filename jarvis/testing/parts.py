@@ -9,7 +9,7 @@ from jarvis.audio.pcm import Samples
 from jarvis.audio.tape import Heard
 from jarvis.core.home import Home
 from jarvis.core.messages import RATE
-from jarvis.stages.parts import Mind, Parts, Recognizer, Synthesizer
+from jarvis.stages.parts import Mind, Parts, Synthesizer, Transcribing
 from jarvis.testing import voices
 from jarvis.testing.brain import ScriptedBrain
 from jarvis.testing.devices import FakeDevices
@@ -39,7 +39,7 @@ class FakeSenses(Parts):
     def speech_detector(self) -> voices.FakeSpeechDetector:
         return voices.FakeSpeechDetector(fakes_folder(self.home) / "openings")
 
-    def recognizer(self, notify: Callable[[str], None]) -> Recognizer:
+    def transcriber(self, notify: Callable[[str], None]) -> Transcribing:
         return voices.FakeRecognizer(fakes_folder(self.home) / "transcripts")
 
     def synthesizer(self) -> Synthesizer:

@@ -4,7 +4,7 @@ Each character is 10 ms at a constant level of its own.
 """
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,12 +12,15 @@ import numpy as np
 from jarvis.audio.pcm import FRAME, Samples
 from jarvis.core import files
 from jarvis.core.messages import RATE, Speech
+from jarvis.speech.recognizer import Expected, Word
 
 _BASE = 8192
 _HIGHEST = 0x3000
 WAKE_WORD = "\a" * 3
 NOISE = "\0"
 """Sounds like speech to the ears, and like nothing to the recognizer."""
+MUMBLED = "\1"
+"""The recognizer is unsure of a word that starts with this."""
 STALL = "forevermore"
 """The recognizer and the synthesizer never get past this word."""
 
@@ -73,11 +76,17 @@ class FakeRecognizer:
         self._notes = notes
 
     def transcribe(
-        self, samples: Samples, language: str, prompt: str, wanted: Callable[[], bool], woke_at: int | None
-    ) -> str:
+        self,
+        samples: Samples,
+        languages: Sequence[str],
+        expected: Expected,
+        wanted: Callable[[], bool] = lambda: True,
+        woke_at: int | None = None,
+    ) -> list[Word]:
         text = " ".join(decode(samples[woke_at:]).replace(NOISE, "").replace(WAKE_WORD[0], "").split())
         files.append_line(self._notes, text, durable=False)
-        return _unless_stalled(text)
+        words = _unless_stalled(text).split()
+        return [Word(f" {word.strip(MUMBLED)}", 0, 0, 0.0 if MUMBLED in word else 1.0) for word in words]
 
 
 class FakeSynthesizer:

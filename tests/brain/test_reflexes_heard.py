@@ -1,11 +1,10 @@
-"""The reflexes on what Whisper really makes of recorded voices."""
+"""The reflexes on what he really makes of recorded voices."""
 
 from pathlib import Path
 
 import pytest
 
 from jarvis.brain import reflexes
-from jarvis.core import models
 from jarvis.speech.completeness import judge
 
 AUDIO = Path(__file__).parents[3] / "shared" / "audio"
@@ -32,14 +31,18 @@ pytestmark = [
 @pytest.fixture
 def hear(home):
     from jarvis.audio.pcm import read_file
-    from jarvis.speech.whisper import Whisper
+    from jarvis.brain import vocabulary
+    from jarvis.settings import Settings
+    from jarvis.speech.recognizer import text_of
+    from jarvis.stages.parts import Parts
 
-    whisper = Whisper(models.whisper_folder(home, "base"), "cpu")
+    transcriber = Parts(home, Settings(), "").transcriber(print)
 
     def transcripts(folder, language):
         clips = sorted((AUDIO / folder).glob("*.wav"))
         assert clips
-        return {c.stem: whisper.transcribe(read_file(c), language, reflexes.prompt_words(language)) for c in clips}
+        expected = vocabulary.expected(home, [], [language])
+        return {c.stem: text_of(transcriber.transcribe(read_file(c), [language], expected)) for c in clips}
 
     return transcripts
 

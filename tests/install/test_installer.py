@@ -74,11 +74,17 @@ def machine(tmp_path):
 def test_an_install_links_the_command_checks_itself_and_starts_the_service(machine):
     assert machine.install(JARVIS_MODELS='/my "models"').returncode == 0
     assert machine.command.is_file()
-    assert machine.ran("jarvis")[:2] == ["jarvis setup", "jarvis doctor exchange"]
+    assert machine.ran("jarvis")[:2] == ["jarvis setup --small", "jarvis doctor exchange"]
+    assert machine.log.read_text().splitlines()[-1] == "jarvis setup"
     assert machine.ran("systemctl --user enable") and machine.ran("systemctl --user restart")
     units = machine.home / ".config/systemd/user"
     assert {unit.name for unit in (SCRIPT.parent / "systemd").iterdir()} < {unit.name for unit in units.iterdir()}
     assert (units / "jarvis.env").read_text() == 'JARVIS_MODELS="/my \\"models\\""\n'
+
+
+def test_a_small_install_leaves_out_the_large_download(machine):
+    assert machine.install("--small").returncode == 0
+    assert machine.ran("jarvis setup") == ["jarvis setup --small"]
 
 
 def test_with_no_systemd_and_no_sound_card_it_succeeds_and_says_how_to_go_on(machine):

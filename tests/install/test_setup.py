@@ -16,6 +16,7 @@ from jarvis.install.setup import set_up
 
 VOICE = "rhasspy/piper-voices/en/en_US/john/medium/en_US-john-medium.onnx"
 EMBEDDING = "Xenova/all-MiniLM-L6-v2/onnx/model_quantized.onnx"
+PARAKEET = f"nvidia/{models.PARAKEET_NAME}"
 OFFERED = (
     *(f"someone/whisper/{name}" for name in ("config.json", "tokenizer.json", "model.bin", "vocabulary.txt")),
     *(VOICE, f"{VOICE}.json", EMBEDDING, "Xenova/all-MiniLM-L6-v2/tokenizer.json"),
@@ -31,14 +32,21 @@ class Hub(BaseHTTPRequestHandler):
         status = self.server.statuses.get(name, 404)
         self.send_response(status)
         self.send_header("Content-Length", str(len(name)))
-        self.send_header("ETag", hashlib.sha1(name.encode()).hexdigest())
+        self.send_header("ETag", hashlib.sha256(name.encode()).hexdigest())
         self.send_header("X-Repo-Commit", "0" * 40)
         self.send_header("X-Error-Code", "EntryNotFound" if status == 404 else "")
         self.end_headers()
         return name
 
     def do_GET(self):
-        self.wfile.write(self.do_HEAD().encode())
+        if not self.path.endswith(".safetensors"):
+            self.wfile.write(self.do_HEAD().encode())
+            return
+        start = int(self.headers.get("Range", "bytes=0-")[6:-1])
+        self.server.starts.append(start)
+        self.send_response(206 if start else 200)
+        self.end_headers()
+        self.wfile.write(self.path[1:].replace("/resolve/main", "")[start : self.server.breaks_after].encode())
 
     def log_message(self, *_):
         pass
@@ -50,6 +58,7 @@ def server(home, monkeypatch, tmp_path):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.asked, server.statuses = [], dict.fromkeys(OFFERED, 200)
+        server.starts, server.breaks_after = [], None
         url = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", url + "/{repo_id}/resolve/{revision}/{filename}")
         monkeypatch.setattr(constants, "ENDPOINT", url)
@@ -115,6 +124,70 @@ def test_a_whisper_that_does_not_exist_is_named_with_the_fix(home, server, model
     settings.save(home, "stt", "model", model)
     with pytest.raises(JarvisError, match=r"set model under \[stt\]"):
         set_up(home, print)
+
+
+@pytest.fixture
+def auto(home, server, monkeypatch):
+    """The default settings, on a machine that suits Parakeet and has Whisper."""
+    home.settings_file.unlink()
+    for name in ("model.bin", "config.json", "tokenizer.json"):
+        files.replace(models.whisper_folder(home, "base") / name, "weights")
+    server.statuses |= {f"{PARAKEET}/{name}": 200 for name in ("config.json", "tokenizer.json", "model.safetensors")}
+    for limit in ("PARAKEET_MEMORY_BYTES", "PARAKEET_DISK_BYTES"):
+        monkeypatch.setattr(f"jarvis.install.models.{limit}", 0)
+
+    def convert(checkpoint, target):
+        for name in ("encoder", "predictor", "joint"):
+            for kind in ("onnx", "bin"):
+                files.replace(target / f"{name}.{kind}", (checkpoint / "model.safetensors").read_text())
+
+    monkeypatch.setattr("jarvis.install.convert_parakeet.convert", convert)
+
+    def run(**options):
+        set_up(home, (told := []).append, **options)
+        return "\n".join(told), models.hears_with_parakeet(home, "auto", ["en"])
+
+    return run
+
+
+def test_parakeet_comes_last_and_says_its_size_and_a_small_setup_leaves_it_out(auto, server):
+    told, has_it = auto(small=True)
+    assert not has_it and "Parakeet" not in told
+    told, has_it = auto()
+    assert has_it and "Fetching Parakeet (2.5 GB" in told.splitlines()[-3]
+    server.asked.clear()
+    assert auto()[1] and server.asked == []
+
+
+def test_a_download_of_parakeet_that_breaks_off_is_said_and_then_goes_on_from_there(home, auto, server):
+    server.breaks_after = 10
+    told, has_it = auto()
+    assert not has_it and "check the network" in told and "Jarvis works without Parakeet" in told
+    server.breaks_after, server.starts = None, []
+    assert auto()[1] and server.starts == [10]
+    assert (models.parakeet_folder(home) / "encoder.bin").read_text() == f"{PARAKEET}/model.safetensors"
+
+
+def test_parakeet_that_arrives_damaged_is_not_kept(home, auto, server):
+    server.breaks_after = 10
+    auto()
+    next(home.models.rglob("*.part")).write_text("ten others")
+    server.breaks_after = None
+    told, has_it = auto()
+    assert not has_it and "arrived damaged" in told
+    assert auto()[1]
+
+
+@pytest.mark.parametrize(
+    ("lacking", "reason"), [("MEMORY", "6 GB of memory"), ("DISK", "5 GB free"), ("", "language ja")]
+)
+def test_where_parakeet_does_not_suit_he_says_why_and_fetches_nothing(home, auto, server, monkeypatch, lacking, reason):
+    if lacking:
+        monkeypatch.setattr(f"jarvis.install.models.PARAKEET_{lacking}_BYTES", 10**18)
+    else:
+        files.replace(home.soul_file, "- language: ja\n")
+    assert reason in auto()[0]
+    assert not [name for name in server.asked if name.startswith(PARAKEET)]
 
 
 def test_a_full_disk_is_not_blamed_on_the_network(tmp_path, monkeypatch):

@@ -46,12 +46,11 @@ from jarvis.brain import mind
 from jarvis.core.home import Home
 from jarvis.daemon import daemon
 from jarvis.install.doctor import examine
-from jarvis.settings import Settings
-from jarvis.stages import parts, stt
+from jarvis.stages import stt
 from tests.brain.conftest import Talk
 
 mind.preload(home := Home.find())
-stt.prompt(parts.Parts(home, Settings(), ""), "en")
+stt.vocabulary.expected(home, [], ["en"])
 assert not [*examine(home, ["home", "weather", "calendars"])]
 for request in sys.argv[1:]:
     talk = Talk(home)

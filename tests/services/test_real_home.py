@@ -5,6 +5,7 @@ import json
 import pytest
 
 from jarvis import settings
+from jarvis.brain import vocabulary
 from jarvis.core import files, keys
 from jarvis.core.errors import JarvisError
 from jarvis.core.turn import Superseded
@@ -12,8 +13,6 @@ from jarvis.desktop import session
 from jarvis.install.doctor import examine
 from jarvis.skills.home.devices import Inventory
 from jarvis.skills.home.link import HomeLink
-from jarvis.stages import stt
-from jarvis.stages.parts import Parts
 from jarvis.testing import Sandbox, until
 from jarvis.testing.messages_server import MessagesServer
 from jarvis.testing.model_server import Reply, Use
@@ -265,12 +264,9 @@ def test_in_french(ask, hass, home):
 
 
 def test_names_help_his_hearing_until_it_is_disconnected(home, connect):
-    assert "Kitchen" in stt.prompt(Parts(home, settings.load(home), ""), "en")
+    assert "Kitchen" in vocabulary.expected(home, [], ["en"]).names
     connect("home", "--remove")
-    assert (
-        "Kitchen" not in stt.prompt(Parts(home, settings.load(home), ""), "en")
-        and "TOKEN" not in home.keys_file.read_text()
-    )
+    assert "Kitchen" not in vocabulary.expected(home, [], ["en"]).names and "TOKEN" not in home.keys_file.read_text()
 
 
 def test_a_wrong_token_is_refused_and_the_good_one_is_kept(home, connect):

@@ -44,12 +44,13 @@ def exchange(home: Home) -> Iterator[Finding]:
         question, answer = Path(folder, "question.wav"), Path(folder, "answer.wav")
         language = _speak_request(voice_file, question)
         files.replace(trial.soul_file, f"- language: {language}\n- voice: {voice_file}\n")
-        settings.save(trial, "stt", "model", str(models.whisper_folder(home, stt.model)))
+        is_folder = stt.model.startswith(("~", "."))
+        settings.save(trial, "stt", "model", str(models.whisper_folder(home, stt.model)) if is_folder else stt.model)
         settings.save(trial, "stt", "device", stt.device)
         heard, said = _converse(trial, question, answer)
         is_audible = answer.exists() and _has_sound(answer)
     if fuzz.ratio(heard, REQUESTS[language], processor=utils.default_process) < LEAST_LIKENESS:
-        yield failure(f'He heard "{heard}" for "{REQUESTS[language]}": {FETCH_AGAIN}, or choose a larger Whisper.')
+        yield failure(f'He heard "{heard}" for "{REQUESTS[language]}": {FETCH_AGAIN}.')
     elif not said or not is_audible:
         yield failure(f'He heard "{heard}" but gave no answer: {FETCH_AGAIN}.')
     else:
