@@ -89,7 +89,8 @@ def _asking(context: Context, arguments: Arguments) -> str:
     """To cancel or to change, with each timer that it could mean by name."""
     wanted, say = Wanted.read(arguments.get("which") or ""), context.say
     found = find(wanted, _within_reach(context, wanted), say)
-    named = say.series([*names(found.timers, say)] or [wanted.words or say("timers.what_rings")])
+    each = [say(f"timers.ask_{timer.kind}", name=name) for name, timer in names(found.timers, say).items()]
+    named = say.series(each or [wanted.words or say("timers.what_rings")])
     how = " ".join(str(arguments.get(name) or "") for name in ("action", "seconds", "when", "label")).split()
     which = f"{named} ({found.said})" if found.said else named
     return (
