@@ -15,7 +15,7 @@ from jarvis.core.terminal import printable
 
 if TYPE_CHECKING:
     from jarvis.life.world import World
-    from jarvis.memory.routines import Action, Change
+    from jarvis.memory.routines import Action
 
 PATIENCE_FOR_A_GROWING_FILE_SECONDS = 600
 
@@ -96,22 +96,25 @@ def add_routine(when: str, action: "Action", text: tuple[str, ...]) -> None:
     """Add one, as in: jarvis routines add "every weekday at 8" ask "What is on my list?" """
     from jarvis.brain import reflex
     from jarvis.memory.routines import make
-    from jarvis.tools import between
-    from jarvis.tools.routine_check import refuse_if_hopeless
+    from jarvis.skills.routines.check import refuse_if_hopeless
+    from jarvis.skills.routines.tools import store_routine
 
     context = _world().context("terminal")
     routine = make(when, action, " ".join(text), context.now())
     refuse_if_hopeless(replace(context, reflex_call=reflex.first_call), routine)
-    _show(between.store_routine(context, routine))
+    _show(store_routine(context, routine).reply(context.say))
 
 
-def _add_change(change: "Change") -> None:
+def _add_change(change: str) -> None:
     @routines.command(change, help=f"{change.capitalize()} one, by its number in the list.")
     @click.argument("number", type=int)
     def command(number: int) -> None:
-        from jarvis.tools import between
+        from jarvis.memory.routines import Routines
 
-        _show(between.store_change(_world().context("terminal"), number, change))
+        store = Routines(Home.find())
+        routine = replace(store.read().numbered(number), paused=change == "pause")
+        store.put(number, None if change == "remove" else routine)
+        _show(f"{change.capitalize()}d: {routine.when}, {routine.action}: {routine.text}")
 
 
 _add_change("pause")
@@ -122,9 +125,9 @@ _add_change("remove")
 @click.command()
 def missed() -> None:
     """Tell what happened since you last asked."""
-    from jarvis.tools import between
+    from jarvis.skills.missions import tools
 
-    _show(between.what_was_missed(_world().context("terminal")))
+    _show(tools.what_was_missed(_world().context("terminal")))
 
 
 @click.command()
@@ -132,12 +135,12 @@ def missed() -> None:
 def dispatch(topic: tuple[str, ...]) -> None:
     """Have him look into TOPIC and write it up. With no daemon, it is done here and now."""
     from jarvis.memory import errands
-    from jarvis.tools import between
+    from jarvis.skills.missions import tools
 
     world, text = _world(), errands.mission(" ".join(topic)).text
     _require("missions", world.settings.life.missions)
     if world.is_running():
-        _show(between.start_mission(world.context("terminal"), text))
+        _show(tools.start_mission(world.context("terminal"), text))
         return
     from jarvis.life import missions
 

@@ -13,7 +13,6 @@ from jarvis.memory.sheet import Sheet, Watcher, editing
 from jarvis.times import Schedule, parse_schedule, spoken_schedule
 
 Action = Literal["say", "ask", "notify", "mission"]
-Change = Literal["pause", "resume", "remove"]
 
 LIMIT_BYTES = 256 * 1024
 MOST_ROUTINES = 200
@@ -160,17 +159,16 @@ class Routines:
                     "close any open comment or code block there, and leave such marks out of the text."
                 )
 
-    def change(self, number: int, change: Change) -> Routine:
-        """`number` counts the readable routines, from 1. A comment on the routine's line stays."""
+    def put(self, number: int, new: Routine | None) -> None:
+        """`number` counts the readable routines, from 1. None removes it. A comment on its line stays."""
         with editing(self.path, LIMIT_BYTES, self._watcher) as sheet:
-            routine = replace(_parse_sheet(sheet).numbered(number), paused=change == "pause")
-            comments = _HIDDEN.findall(sheet.lines[routine.line - 1])
-            kept = " ".join(comments if change == "remove" else [f"- {routine}", *comments])
-            if kept:
-                sheet.replace(routine.line - 1, kept)
+            place = _parse_sheet(sheet).numbered(number).line - 1
+            if kept := " ".join([*([f"- {new}"] if new else []), *_HIDDEN.findall(sheet.lines[place])]):
+                sheet.replace(place, kept)
             else:
-                sheet.remove(routine.line - 1)
-        return routine
+                sheet.remove(place)
+            if new and _parse_sheet(sheet).numbered(number).meaning != new.meaning:
+                raise JarvisError(f"{self.path} would not read that routine back: leave such marks out of the text.")
 
 
 def _parse_sheet(sheet: Sheet) -> ParsedRoutines:

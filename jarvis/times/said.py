@@ -137,6 +137,23 @@ class When:
             last = date(first.year, month, monthrange(first.year, month)[1])
         return whole_days(first, last) if first <= last else None
 
+    def days_off(self, today: date) -> Stretch | None:
+        """As `stretch`, but what is off "until Monday" is on again on Monday."""
+        days = self.stretch(today)
+        if days and self.until and not self.starting and (back := self.until.day(days[0].date())):
+            return whole_days(days[0].date(), max(back - timedelta(1), days[0].date()))
+        return days
+
+    def like(self, old: time) -> "When":
+        """As the new time of something: the old time if none was said, and the nearer of the two sevens."""
+
+        def nearer(clock: Clock) -> Clock:
+            hours = (clock.hour % 12, clock.hour % 12 + 12)
+            return Clock(min(hours, key=lambda hour: abs(hour - old.hour)), clock.minute)
+
+        clocks = tuple(clock if clock.is_sure or self.part else nearer(clock) for clock in self.clocks)
+        return self if self.step_minutes else replace(self, clocks=clocks or (Clock(old.hour, old.minute),))
+
     def moments(self, now: datetime, purpose: Purpose | None = None) -> list[datetime]:
         """One for each time and day that was said: the sensible next one for that purpose."""
         if self.delay_seconds and not self.clocks:

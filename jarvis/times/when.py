@@ -203,6 +203,8 @@ def _bounds(words: Words, start: int, known: When) -> Pieces:
             yield end, {"starting": first}
             for after, last in (found for to in words.past("up_to", end) for found in _nested(words, to)):
                 yield after, {"starting": first, "until": last}
+    for at in words.past("including", start):
+        yield from ((end, {"starting": When(days_ahead=0), "until": last}) for end, last in _nested(words, at))
     for at in words.past("until", start):
         yield from ((end, {"until": last}) for end, last in _nested(words, at))
         for end, clock in (found for place in _padded(words, at) for found in clocks(words, place)):

@@ -3,8 +3,8 @@ import pytest
 from jarvis.core.errors import JarvisError
 from jarvis.life import missions
 from jarvis.memory.errands import Errands, mission
+from jarvis.skills.missions import tools
 from jarvis.testing.messages_server import Refuse, Use
-from jarvis.tools import between
 
 REPORT = Use("write_report", {"title": "Sea otters", "report": "They float.", "finding": "They hold hands."})
 READY = 'The report on "Sea otters" is in your output folder: They hold hands.'
@@ -83,8 +83,8 @@ def test_two_missions_run_at_once_and_the_others_wait(house):
 
 def test_with_no_daemon_a_mission_is_queued_and_can_be_called_off(house):
     context = house.world().context("terminal")
-    assert between.start_mission(context, "Otters").startswith("Queued")
-    between.drop_mission(context, between.list_missions(context).split()[0])
+    assert tools.start_mission(context, "Otters").startswith("Queued")
+    tools.drop_mission(context, tools.list_missions(context).split()[0])
     house.tick()
     assert house.started() == []
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -80,11 +81,11 @@ def test_changing_a_routine_keeps_every_line_he_does_not_understand(home, above,
     number = len(store.read().routines)
     store.path.write_text(whole := store.path.read_text() + "".join(f"{line}\n" for line in below))
 
-    assert store.change(number, "pause").paused
+    store.put(number, replace(BRIEFING, paused=True))
     assert store.read().routines[number - 1].paused
-    store.change(number, "resume")
+    store.put(number, BRIEFING)
     assert store.path.read_text() == whole
-    store.change(number, "remove")
+    store.put(number, None)
     assert store.path.read_text() == "".join(f"{line}\n" for line in above + below)
 
 

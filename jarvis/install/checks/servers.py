@@ -12,10 +12,10 @@ from jarvis.core.messages import RATE
 from jarvis.install import key
 from jarvis.install.checks import Finding, failure, note, ok
 from jarvis.memory.routines import Routines
+from jarvis.skills.routines.check import refuse_if_hopeless
 from jarvis.speech import wyoming
 from jarvis.tools import mcp, own
 from jarvis.tools.base import Context
-from jarvis.tools.routine_check import refuse_if_hopeless
 
 
 def brain(home: Home) -> Iterator[Finding]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
 from typing import Literal
 
 from jarvis.core.errors import Missing, Unclear
@@ -12,7 +12,6 @@ from jarvis.skills.timers.results import Change
 from jarvis.skills.timers.store import new_id
 from jarvis.skills.timers.timer import Repeat, Timer, fixed, repeating
 from jarvis.times import Schedule, When, parse_moment, read_when
-from jarvis.times.clocks import Clock
 from jarvis.times.said import Purpose
 from jarvis.times.schedule import Stretch, whole_days
 from jarvis.tools.results import Wording
@@ -101,7 +100,7 @@ def moved(timer: Timer, found: Found, scope: Scope, text: str, seconds: int, say
         found, scope = that_day if any(that_day.rings(timer, now)) else found, "next"
     ring = next(found.rings(timer, now))
     if when and when.repeats:
-        when = _like(when, series.times[0] if series else ring.time())
+        when = when.like(series.times[0] if series else ring.time())
         if series and not (when.names_a_day or when.unit or when.step_minutes):
             when = replace(when, weekdays=series.weekdays)
         return _set_anew(timer, _schedule(when, now, "alarm"), now)
@@ -148,25 +147,10 @@ def _new_time(ring: datetime, when: When | None, text: str, seconds: int, now: d
     elif when.has_time and not when.clocks:
         moments = when.moments(now)
     else:
-        when = _like(when, ring.time())
+        when = when.like(ring.time())
         keeps_its_day = not when.names_a_day and (may_be_past or ring.date() > now.date())
         same_day = [datetime.combine(ring, at.time(), now.tzinfo) for at in when.moments(now, "alarm")]
         moments = same_day if keeps_its_day else when.moments(now, "alarm")
     if len(moments) != 1 or (moments[0] <= now and not may_be_past):
         raise _anew("timers.passed" if len(moments) == 1 else "timers.what_time")
     return moments[0]
-
-
-def _like(when: When, old: time) -> When:
-    """With the old time if none was said, and the nearer of the two sevens."""
-    if not when.clocks:
-        return when if when.step_minutes else replace(when, clocks=(Clock(old.hour, old.minute),))
-    if when.part:
-        return when
-    clocks = [
-        clock
-        if clock.is_sure
-        else Clock(min((clock.hour % 12, clock.hour % 12 + 12), key=lambda hour: abs(hour - old.hour)), clock.minute)
-        for clock in when.clocks
-    ]
-    return replace(when, clocks=tuple(clocks))

@@ -113,20 +113,12 @@ def _stretches(when: When, now: datetime) -> Iterator[Stretch | None]:
     today = now.date()
     if when.days_ahead == 1 and now.hour < NIGHT_ENDS_HOUR:  # Tomorrow begins after sleep.
         yield datetime.combine(today, time()), datetime.combine(today, time(12))
-    if not (days := days_of(when, now)):
+    if not (days := when.days_off(today)):
         yield from () if when.names_a_day or when.until or when.lasting else (None,)
         return
     yield (days[0] + timedelta(hours=12), days[1] + timedelta(hours=5)) if when.part == "night" else days
     if len(when.weekdays) == 1 and days[0].date() == today and when.weeks_ahead is None and not when.dated:
         yield whole_days(today + timedelta(7), today + timedelta(7))
-
-
-def days_of(when: When, now: datetime) -> Stretch | None:
-    """What is off "until Monday" is on again on Monday."""
-    days = when.stretch(now.date())
-    if days and when.until and not when.starting and (back := when.until.day(days[0].date())):
-        return whole_days(days[0].date(), max(back - timedelta(1), days[0].date()))
-    return days
 
 
 def _repeats_so(timer: Timer, when: When) -> bool:

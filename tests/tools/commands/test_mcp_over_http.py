@@ -16,10 +16,10 @@ from jarvis.core.errors import JarvisError
 from jarvis.core.turn import ToolCall
 from jarvis.install.doctor import examine
 from jarvis.memory import routines
+from jarvis.skills.routines.check import refuse_if_hopeless
 from jarvis.testing.sandbox import until
 from jarvis.tools import added, mcp
 from jarvis.tools.base import Context
-from jarvis.tools.routine_check import refuse_if_hopeless
 from jarvis.tools.toolbox import Toolbox
 
 TOKEN = "made-up-token"

@@ -1,0 +1,1 @@
+"""Research in the background, and what happened while the user was away."""

@@ -1,0 +1,1 @@
+"""What he does by himself on a schedule. The pulse runs them, from ROUTINES.md."""
