@@ -93,9 +93,8 @@ class Performance:
             if self._run(replace(step, arguments=step.arguments | match.intent.chosen.get(name, {})), name):
                 declared = _declaration(step.tool)
                 self._can_go_back &= not _cannot_be_undone(declared)
-                _note(
-                    self._topic, self._context, declared, can_be_redone=self._actions[match.intent.action].can_be_redone
-                )
+                action = self._actions.get(match.intent.action)
+                _note(self._topic, self._context, declared, can_be_redone=bool(action and action.can_be_redone))
 
     def _run(self, step: Call, name: str) -> bool:
         result = self._call(step.tool, step.arguments)
@@ -103,7 +102,7 @@ class Performance:
             return False
         if result.is_error and not step.may_fail:
             raise _Stopped(result.error or JarvisError(result.text), name)
-        self._said.append(step.reply if step.reply and not result.is_error else spoken(self._context, result))
+        self._said.append(step.tell(result) if step.tell else spoken(self._context, result))
         if isinstance(result.value, Result):
             self._topic.things.update(result.value.topic())
         return not result.is_error

@@ -13,7 +13,7 @@ from jarvis.dialogue.state import Dialogue
 from jarvis.skills import catalog
 from jarvis.tools import consent
 from jarvis.tools.base import Context
-from jarvis.understanding import requests
+from jarvis.understanding import basics, requests
 from jarvis.understanding.actions import Call, ForTheModel
 from jarvis.understanding.grammar import Rule
 from jarvis.understanding.known import Known
@@ -49,9 +49,12 @@ class Reflex:
         self.decision: Decision | None = None
         if self._is_plain:
             model_has_asked = after_a_question and not self._dialogue.question
-            found = decide(
-                self._recognizer, self._dialogue, self._text, after_the_model=model_has_asked, is_early=is_early
-            )
+            if context.language not in languages.known() and (basic := basics.recognize(self._text, known)):
+                found: Decision | None = Decision([basic])
+            else:
+                found = decide(
+                    self._recognizer, self._dialogue, self._text, after_the_model=model_has_asked, is_early=is_early
+                )
             actions = [grammar.actions.get(each.intent.action) for each in found.matches] if found else []
             self.decision = found if has_log or not any(each and each.needs_the_log for each in actions) else None
 
@@ -72,6 +75,8 @@ class Reflex:
         for found in self.decision.matches if self.decision else ():
             if isinstance(found.plan, ForTheModel):
                 return found.plan.otherwise
+        if self._context.language not in languages.known() and basics.code_of(self._context.language):
+            return basics.Phrasebook(self._context.language).error("no_intent")
         part = self._is_plain and requests.unplaced(self._recognizer, requests.tidy(self._text, self._recognizer.known))
         return self._context.say("common.not_that_part", part=part) if part else ""
 

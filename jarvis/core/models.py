@@ -47,6 +47,6 @@ def voice_halves(voice: Path) -> tuple[Path, Path]:
     return voice.with_suffix(".planner.onnx"), voice.with_suffix(".vocoder.onnx")
 
 
-def embedding_folder(home: Home) -> Path:
-    """Holds model.onnx and tokenizer.json."""
-    return home.models / "all-MiniLM-L6-v2"
+def embedding_folder(home: Home, language: str = "en") -> Path:
+    """Holds model.onnx and tokenizer.json. The model for other languages needs six times the memory."""
+    return home.models / ("all-MiniLM-L6-v2" if language == "en" else "paraphrase-multilingual-MiniLM-L12-v2")

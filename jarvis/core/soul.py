@@ -38,6 +38,10 @@ class Soul:
     address: str = ""
     fish: str = ""
 
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return (self.language,)
+
 
 def parse(text: str) -> Soul:
     traits: dict[str, str] = {}

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import psutil
 
-from jarvis.core import files, models
+from jarvis.core import files, models, soul
 from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
-from jarvis.install import hub
+from jarvis.install import hub, sentence_model
 
 VOICE_NAME = re.compile(
     r"(?P<locale>(?P<family>[a-z]{2,3})_[A-Z]{2})-(?P<speaker>\w+)-(?P<quality>x_low|low|medium|high)"
@@ -64,7 +64,7 @@ class Model:
 
 def wanted(home: Home, stt_model: str, voice: str) -> list[Model]:
     """Under "auto", Parakeet is among them only once it is there."""
-    usual = [_whisper(home, models.whisper_name(stt_model)), _voice(home, voice), _embedding(home)]
+    usual = [_whisper(home, models.whisper_name(stt_model)), _voice(home, voice), *_embeddings(home)]
     large = parakeet(home, optional=stt_model != models.PARAKEET)
     return [*usual, large] if not large.optional or (stt_model == models.AUTO and large.is_there()) else usual
 
@@ -153,10 +153,14 @@ def _fetch_voice(parts: re.Match[str], workshop: Path) -> list[Path]:
     return [*(workshop / name for name in names), *cut(workshop / names[-1])]
 
 
-def _embedding(home: Home) -> Model:
+def _embeddings(home: Home) -> list[Model]:
     needs = ("model.onnx", "tokenizer.json")
     advice = "run `jarvis setup` again later"
-    return Model("search by meaning", models.embedding_folder(home), needs, _fetch_embedding, advice, optional=True)
+    english = Model("search by meaning", models.embedding_folder(home), needs, _fetch_embedding, advice, optional=True)
+    if not (others := [language for language in soul.load(home).languages if language != "en"]):
+        return [english]
+    folder, size = models.embedding_folder(home, others[0]), "480 MB to download, and 130 MB once converted"
+    return [english, Model("meaning in other languages", folder, needs, sentence_model.fetch, advice, True, size)]
 
 
 def _fetch_embedding(workshop: Path) -> list[Path]:

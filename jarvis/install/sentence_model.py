@@ -1,6 +1,7 @@
 """The multilingual embedding model, made for ONNX Runtime from its makers' weights."""
 
 import json
+import logging
 from pathlib import Path
 
 from jarvis.install import hub
@@ -14,7 +15,11 @@ def fetch(workshop: Path) -> list[Path]:
     hub.download(NAME, ("config.json", "tokenizer.json", "model.safetensors"), workshop)
     _write_graph(workshop, whole := workshop / "whole.onnx")
     # Seven bits, since AVX2 saturates at eight.
-    quantize_dynamic(whole, workshop / "model.onnx", per_channel=True, reduce_range=True)
+    logging.disable(logging.WARNING)  # It advises steps that this graph does not need.
+    try:
+        quantize_dynamic(whole, workshop / "model.onnx", per_channel=True, reduce_range=True)
+    finally:
+        logging.disable(logging.NOTSET)
     return [workshop / "tokenizer.json", workshop / "model.onnx"]
 
 
@@ -56,7 +61,9 @@ def _write_graph(folder: Path, path: Path) -> None:
         scores = node("MatMul", query, by_head(state, f"{layer}.attention.self.key", [0, 2, 3, 1]))
         mixed = node("MatMul", node("Softmax", node("Mul", scores, "scale")), value)
         joined = node("Reshape", node("Transpose", mixed, perm=[0, 2, 1, 3]), "whole")
-        state = normed(node("Add", state, dense(joined, f"{layer}.attention.output.dense")), f"{layer}.attention.output")
+        state = normed(
+            node("Add", state, dense(joined, f"{layer}.attention.output.dense")), f"{layer}.attention.output"
+        )
         inner = node("Gelu", dense(state, f"{layer}.intermediate.dense"))
         state = normed(node("Add", state, dense(inner, f"{layer}.output.dense")), f"{layer}.output")
     inputs = [

@@ -1,4 +1,4 @@
-"""The meaning of a sentence as a vector, from all-MiniLM-L6-v2 on ONNX Runtime."""
+"""The meaning of a sentence as a vector, from a MiniLM model on ONNX Runtime."""
 
 import logging
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from jarvis.core import soul
 from jarvis.core.home import Home
 from jarvis.core.models import embedding_folder
 from jarvis.memory.index import stamp
@@ -25,6 +26,7 @@ class MiniLM:
         import onnxruntime
         import tokenizers
 
+        self.name = folder.name
         options = onnxruntime.SessionOptions()
         options.enable_cpu_mem_arena = False
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -43,14 +45,20 @@ class MiniLM:
         return bytes(np.rint(mean / np.linalg.norm(mean) * LENGTH).clip(-127, 127).astype(np.int8))
 
 
-def load(home: Home) -> MiniLM | None:
+def load(home: Home, language: str = "en") -> MiniLM | None:
     """None without a usable model. One that is installed later is found at the next call."""
-    folder = embedding_folder(home)
+    folder = embedding_folder(home, language)
     stamps = stamp(folder / "model.onnx"), stamp(folder / "tokenizer.json")
     return None if "missing" in stamps else _load(folder, stamps)
 
 
-@lru_cache(maxsize=1)
+def for_recall(home: Home) -> MiniLM | None:
+    """Facts are kept in any of the household's languages."""
+    other = next((language for language in soul.load(home).languages if language != "en"), None)
+    return (load(home, other) if other else None) or load(home)
+
+
+@lru_cache(maxsize=2)
 def _load(folder: Path, stamps: tuple[str, str]) -> MiniLM | None:
     try:
         return MiniLM(folder)

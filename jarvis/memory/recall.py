@@ -27,6 +27,7 @@ _SCHEMA = f"""
     CREATE TABLE IF NOT EXISTS source (stamp TEXT, edition INTEGER);
     CREATE TABLE IF NOT EXISTS lines (id INTEGER PRIMARY KEY AUTOINCREMENT, line TEXT, heading TEXT);
     CREATE TABLE IF NOT EXISTS vectors (id INTEGER PRIMARY KEY, vector BLOB);
+    CREATE TABLE IF NOT EXISTS embedder (name TEXT);
     CREATE TABLE IF NOT EXISTS unembedded (id INTEGER PRIMARY KEY);
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(text, heading, {index.TOKENIZER})
 """
@@ -94,10 +95,18 @@ class Recall:
 
     def _embed(self, database: Connection, most: int) -> bool:
         """Whether any was done. The model runs outside the transaction, so it holds up no other process."""
+        if not database.execute("SELECT 1 FROM lines LIMIT 1").fetchall() or not (model := self._model()):
+            return False
+        if database.execute("SELECT name FROM embedder").fetchall() != [(model.name,)]:
+            with database:  # One model's vectors mean nothing to another.
+                database.execute("DELETE FROM embedder")
+                database.execute("INSERT INTO embedder VALUES (?)", [model.name])
+                database.execute("DELETE FROM vectors")
+                database.execute("INSERT OR IGNORE INTO unembedded SELECT id FROM lines")
         waiting = database.execute(
             "SELECT id, line FROM unembedded JOIN lines USING (id) ORDER BY id DESC LIMIT ?", [most]
         ).fetchall()
-        if not waiting or not (model := self._model()):
+        if not waiting:
             return False
         vectors = [(model.embed(self.text_of(line)), number) for number, line in waiting]
         with database:
@@ -115,7 +124,7 @@ class Recall:
     def _model(self) -> "MiniLM | None":
         from jarvis.memory import embedding
 
-        return embedding.load(self.home)
+        return embedding.for_recall(self.home)
 
 
 _last_space: "dict[int, Space]" = {}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypeVar, overload
 
+from jarvis.core.turn import ToolResult
 from jarvis.understanding.known import Known as Known
 
 FreeText = Literal["sentence", "items", "verbatim"]
@@ -15,8 +16,8 @@ FreeText = Literal["sentence", "items", "verbatim"]
 class Call:
     tool: str
     arguments: dict[str, Any] = field(default_factory=dict)
-    reply: str = ""
-    """Said in place of the result, if the tool works."""
+    tell: Callable[[ToolResult], str] | None = None
+    """Makes the reply, in place of the result itself."""
     may_fail: bool = False
     """Its failure is told, and the rest is still done."""
 

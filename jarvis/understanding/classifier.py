@@ -62,15 +62,15 @@ class Classifier:
 def preload(home: Home, grammar: Grammar) -> None:
     """All but the training, which would hold up every fork."""
     if _taught(grammar):
-        embedding.load(home)
+        embedding.load(home, grammar.language)
 
 
 def load(home: Home, grammar: Grammar) -> Classifier | None:
     """None without the embedding model. Training takes some seconds, so its result is kept beside that model."""
-    if not (rules := _taught(grammar)) or not (model := embedding.load(home)):
+    if not (rules := _taught(grammar)) or not (model := embedding.load(home, grammar.language)):
         return None
     with _training:
-        return _trained(model, embedding_folder(home), rules)
+        return _trained(model, embedding_folder(home, grammar.language), rules)
 
 
 def _taught(grammar: Grammar) -> tuple[Rule, ...]:

@@ -32,7 +32,9 @@ class _Reflex(Section):
     def plan(self, known: Known, **slots: Any) -> Plan:
         spoken = {name: known.say.duration(value) if name == "duration" else value for name, value in slots.items()}
         reply = str(_filled(self.reply, spoken))
-        return Call(self.tool, _filled(self.arguments, slots), reply) if self.tool else Say(reply)
+        if not self.tool:
+            return Say(reply)
+        return Call(self.tool, _filled(self.arguments, slots), (lambda _: reply) if reply else None)
 
 
 class _OwnersFile(Section):
