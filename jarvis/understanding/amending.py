@@ -25,6 +25,8 @@ def by_words(recognizer: Recognizer, intent: Intent, fragment: str, *, adds: boo
     if not could_be_a_name(recognizer, fragment, intent.action):
         return None
     if not (old := intent.slots.get("text")):
+        if adds and recognizer.grammar.actions[intent.action].free_text == "items" and intent.slots.keys() - {"label"}:
+            return recognizer.planned(Intent(intent.action, {"text": fragment}, intent.arguments))
         kind = recognizer.grammar.scopes[intent.action].slots["label"]
         is_a_label = "label" in intent.slots and not adds and kind.value(fragment, recognizer.known)
         return recognizer.planned(_with(intent, label=fragment)) if is_a_label else None

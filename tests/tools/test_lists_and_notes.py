@@ -13,7 +13,7 @@ def test_a_todo_is_added_listed_completed_deleted_and_cleared(he):
     he.does("update_todo", todo="3", status="in_progress")
     assert he.does("list_todos", filter="completed") == "#2 Call Mum (completed)"
     assert "#1 Buy groceries" in he.does("delete_todo", todo="the one about groceries")
-    assert he.does("clear_completed") == 'Cleared 1 completed todo: "Call Mum".'
+    assert he.does("clear_completed") == "Deleted #2 Call Mum (completed)"
     assert he.does("list_todos") == "#3 Fix the bike (in progress)"
 
 
@@ -43,7 +43,7 @@ def test_he_asks_when_two_todos_match(he):
 @pytest.mark.parametrize("words", ["silk", "buy bread", "milk 3", "9", "?"])
 def test_another_todo_is_never_deleted_in_place_of_a_missing_one(he, words):
     he.does("add_todo", task="Buy milk 2")
-    assert "Nothing on the list matches" in he.cannot("delete_todo", todo=words)
+    assert "I can't find" in he.cannot("delete_todo", todo=words)
 
 
 def test_a_due_date_and_a_priority_can_be_changed_and_taken_off(he):

@@ -20,7 +20,7 @@ def items(he, on=None):
 
 
 def test_a_shopping_list_is_made_read_ticked_and_cleared_apart_from_the_work(he):
-    assert "Made the list Shopping." in he.does("add_to_list", list="my shopping list", items=["eggs", "bread", "milk"])
+    assert "Made its list, and added #1" in he.does("add_to_list", list="my shopping list", items=["eggs", "bread", "milk"])
     he.does("add_todo", task="Order milk for the office")
     he.does("add_todo", task="apples", list="groceries")
     he.does("update_todo", todo="bread", status="completed")
@@ -30,7 +30,7 @@ def test_a_shopping_list_is_made_read_ticked_and_cleared_apart_from_the_work(he)
         "# To do\n\n- [ ] #4 Order milk for the office\n\n## Shopping\n- [ ] #1 eggs\n- [x] #2 bread\n- [ ] #5 apples\n"
         "\n<!-- todos v1, last number 5 -->\n"
     )
-    assert he.does("clear_list", list="shopping") == 'Cleared the Shopping list, which held "eggs", "bread", "apples".'
+    assert he.does("clear_list", list="shopping") == "Cleared your shopping list, which held eggs, bread and apples."
     assert he.does("list_todos") == "#4 Order milk for the office (pending)\nOther lists: Shopping."
     he.does("clear_list", list="shopping", delete_list=True)
     assert Todos(he.home).lists() == []
@@ -59,7 +59,7 @@ def test_a_heading_called_to_do_is_the_to_do_list(he):
     assert "## TODO\n- [ ] #2 Rent\n" in todos.path.read_text() and items(he, "") == [("", "Rent")]
 
 
-@pytest.mark.parametrize(("name", "question"), [("party", 'Do you mean "Party shopping"?'), ("work", "no list called")])
+@pytest.mark.parametrize(("name", "question"), [("party", "Do you mean Party shopping?"), ("work", "no work list")])
 def test_a_list_is_cleared_only_by_its_own_name(he, name, question):
     he.does("add_to_list", list="party shopping", items=["cake"])
     assert question in he.cannot("clear_list", list=name) and items(he)
@@ -196,8 +196,8 @@ def test_a_change_keeps_obsidians_own_fields(he):
 
 def test_a_sub_task_is_never_orphaned(he):
     written(he, OBSIDIAN)
-    assert he.does("clear_completed") == 'Cleared 1 completed todo: "Find the railcard".'
-    assert he.does("delete_todo", todo="trip").endswith('and its sub-tasks "Book the train"')
+    assert he.does("clear_completed") == "Deleted #4 Find the railcard (completed, part of #3)"
+    assert "Deleted #3 Book the train" in he.does("delete_todo", todo="trip")
 
 
 def test_an_item_moves_to_another_list_with_its_number_sub_tasks_and_notes(he):
@@ -267,7 +267,7 @@ def test_ticking_a_repeating_task_makes_the_next_one_once(he, fields, following)
     ("there", "said", "language"), [("citron vert", "thé vert", "fr"), ("vitamin C", "vitamin D", "en")]
 )
 def test_a_word_that_tells_two_items_apart_is_never_dropped(he, there, said, language):
-    todos = Todos(he.home, spoken=(language,))
+    todos = Todos(he.home, language=language)
     todos.add(there)
     with pytest.raises(NoMatch):
         todos.delete(said)

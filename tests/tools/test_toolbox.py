@@ -104,7 +104,7 @@ def test_a_tool_is_hidden_until_its_service_is_set_up(he, monkeypatch):
 def test_a_bad_call_names_its_cause_and_changes_nothing(he, name, arguments, cause):
     result = he.toolbox().call(ToolCall("1", name, arguments))
     assert result.is_error and cause in result.text
-    assert he.does("list_todos") == "The list is empty."
+    assert he.does("list_todos") == "The list has no such items."
     assert [line["outcome"] for line in he.trace()] == ["error", "ok"]
 
 

@@ -28,7 +28,7 @@ class Match:
 class Request:
     def __init__(self, text: str, book: Book) -> None:
         self.text, self.book = text, book
-        minus = languages.words(book.language, "sums.minus")
+        minus = languages.words(book.language, "common.minus")
         chunks = [
             (chunk.span(), minus if _MINUS.match(text, chunk.start()) else chunk[0]) for chunk in _CHUNK.finditer(text)
         ]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 
-from jarvis.brain.reflexes import sums
 from jarvis.times.clocks import clocks
 from jarvis.times.numbers import counts, durations, numbers, ordinals
 from jarvis.times.when import whens
@@ -52,10 +51,6 @@ def _which(words: Words, start: int) -> Ends:
         yield from ((end, None) for end, _ in read(words, start))
 
 
-def _unit(words: Words, start: int) -> Ends:
-    return ((end, None) for end in words.past("sums.units", start))
-
-
 READERS: dict[str, Callable[[Words, int], Ends]] = {
     "duration": durations,
     "number": numbers,
@@ -66,9 +61,6 @@ READERS: dict[str, Callable[[Words, int], Ends]] = {
     "time": _time,
     "which": _which,
     "amount": counts,
-    "unit": _unit,
-    "other_unit": _unit,
-    "sum": lambda words, start: ((end, None) for end, _ in sums.expressions(words, start)),
 }
 FREE = ("text", "label")
 """Nothing vouches for the words in these."""

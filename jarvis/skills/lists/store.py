@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import date
-from pathlib import Path
 from types import EllipsisType
 from typing import Literal, NamedTuple
 
@@ -17,15 +16,14 @@ from jarvis.core import files
 from jarvis.core.errors import JarvisError, Problem
 from jarvis.core.home import Home
 from jarvis.languages.spelling import singular
-from jarvis.memory.naming import Choice, NoMatch, WhichOne, matches
+from jarvis.memory.naming import NoMatch, matches
 from jarvis.memory.sheet import Sheet, Watcher, checked_line, editing
 from jarvis.memory.versions import check_version
-from jarvis.skills.lists import list_names, todo_lines
-from jarvis.skills.lists.list_names import Spoken
+from jarvis.skills.lists import items, list_names, todo_lines
 from jarvis.skills.lists.todo_lines import Priority, Status, Todo
 from jarvis.skills.lists.todo_page import TodoPage
 
-__all__ = ["Added", "Filter", "Priority", "Status", "Todo", "Todos"]
+__all__ = ["Filter", "Priority", "Status", "Todo", "Todos"]
 
 LIMIT_BYTES = files.MEGABYTE
 LONGEST_TASK = 500
@@ -36,7 +34,7 @@ Filter = Literal["all", "open", "pending", "in_progress", "completed"]
 _NUMBER = re.compile(r"(?:task|todo|number)?\s*#?([0-9]{1,9})", re.IGNORECASE)
 
 
-class Added(NamedTuple):
+class Addition(NamedTuple):
     list: str
     is_new_list: bool
     new: Sequence[Todo]
@@ -49,8 +47,8 @@ class Todos:
     `on` is a list's name as someone would say it. Empty means the to-do list, and None every list.
     """
 
-    def __init__(self, home: Home, watcher: Watcher | None = None, spoken: Spoken = ("en",)) -> None:
-        self._spoken = spoken
+    def __init__(self, home: Home, watcher: Watcher | None = None, language: str = "en") -> None:
+        self._language = language
         self.path = home.box / "todo" / "TODO.md"
         self._told_file = home.state / "index" / "todo-numbers.json"
         self._watcher = watcher
@@ -68,16 +66,18 @@ class Todos:
 
     def list_called(self, name: str) -> str:
         """As its heading spells it."""
-        return list_names.find(name, self.lists(), self._spoken)
+        return list_names.find(name, self.lists(), self._language)
 
-    def conflict_copies(self) -> list[Path]:
+    def conflict_copy(self) -> str:
         """What Syncthing, Nextcloud or Dropbox left beside the file when two devices changed it at once."""
         real = self.path.resolve()
-        return sorted(real.parent.glob(f"{glob.escape(real.stem)}*[Cc]onflict*"))
+        return min((path.name for path in real.parent.glob(f"{glob.escape(real.stem)}*[Cc]onflict*")), default="")
 
-    def find(self, wanted: int | str, on: str | None = None) -> Todo:
-        page = self._page()
-        return page.todos[self._place(page, wanted, on)]
+    def find_all(
+        self, wanted: int | str | Sequence[int], on: str | None = None, rather_not: Status | None = None
+    ) -> Sequence[Todo]:
+        page, each = self._page(), [wanted] if isinstance(wanted, int | str) else wanted
+        return [page.todos[self._place(page, one, on, rather_not)] for one in dict.fromkeys(each)]
 
     def add(self, task: str, due: date | None = None, priority: Priority | None = None, on: str = "") -> Todo:
         """Adds it even if it is there already."""
@@ -85,7 +85,7 @@ class Todos:
 
     def add_once(
         self, tasks: Sequence[str], on: str = "", due: date | None = None, priority: Priority | None = None
-    ) -> Added:
+    ) -> Addition:
         """Adds those that are not open on that list already. With no tasks, it only makes the list."""
         return self._add([Todo(0, task, "pending", due, priority) for task in tasks], on, once=True)
 
@@ -151,7 +151,7 @@ class Todos:
     def rename(self, on: str, name: str) -> str:
         """Returns the new name as its heading spells it."""
         with self._editing() as page:
-            if not (old := list_names.find(on, page.lists, self._spoken)):
+            if not (old := list_names.find(on, page.lists, self._language)):
                 raise Problem("lists.keeps_its_name")
             others = [each for each in page.lists if each != old]
             if (new := self._name_for(name, others)) in ("", *others):
@@ -170,7 +170,7 @@ class Todos:
     def clear(self, on: str, *, and_heading: bool = False) -> list[Todo]:
         """Empties one list. Its heading and the owner's prose stay, or only the prose."""
         with self._editing() as page:
-            name = list_names.find(on, page.lists, self._spoken)
+            name = list_names.find(on, page.lists, self._language)
             headings = [place for place, each in page.headings.items() if and_heading and name and each == name]
             return _remove(page, [*page.on(name), *headings])
 
@@ -184,7 +184,7 @@ class Todos:
         statuses = ("pending", "in_progress") if filter == "open" else (filter,)
         return [todo for todo in self._on(page, on).values() if filter == "all" or todo.status in statuses]
 
-    def _add(self, todos: Sequence[Todo], on: str, *, once: bool) -> Added:
+    def _add(self, todos: Sequence[Todo], on: str, *, once: bool) -> Addition:
         todos = [replace(todo, task=checked_line(todo.task, "A todo", LONGEST_TASK)) for todo in todos]
         new: builtins.list[Todo] = []
         with self._editing() as page:
@@ -199,23 +199,24 @@ class Todos:
                     page.sheet.insert(place + len(new), line)
                     new.append(replace(todo_lines.parse(line) or numbered, list=name))
                     there[self._gist(todo)] = numbered
-        return Added(name, is_new_list, new, known)
+        return Addition(name, is_new_list, new, known)
 
     def _name_for(self, said: str, names: Sequence[str]) -> str:
         """The one of `names` that is meant, or else the heading for a new list."""
         said = checked_line(said, "A list's name", LONGEST_LIST_NAME) if said.strip() else ""
-        if (found := list_names.existing(said, names, self._spoken)) is not None:
+        if (found := list_names.existing(said, names, self._language)) is not None:
             return found
         # The file is read in every language, and in one of them this may be the name of a list that is there.
-        key = list_names.key(name := list_names.new(said, self._spoken), languages.known())
-        return next((each for each in ("", *names) if list_names.key(each, languages.known()) == key), name)
+        key = list_names.key_in_the_file(name := list_names.new(said, self._language))
+        return next((each for each in ("", *names) if list_names.key_in_the_file(each) == key), name)
 
     def _on(self, page: TodoPage, on: str | None) -> dict[int, Todo]:
-        return page.on(None if on is None else list_names.find(on, page.lists, self._spoken))
+        return page.on(None if on is None else list_names.find(on, page.lists, self._language))
 
     def _gist(self, todo: Todo) -> tuple[object, ...]:
         """The same for "Eggs" and "egg", but not for the rent of two different months."""
-        return todo.due, *(singular(word.strip(".,!"), self._spoken[0]) for word in todo.task.casefold().split())
+        words = items.bare(todo.task, self._language).casefold().split()
+        return todo.due, *(singular(word.strip(".,!"), self._language) for word in words)
 
     def _place(self, page: TodoPage, wanted: int | str, on: str | None, rather_not: Status | None = None) -> int:
         """Of several that match, those that already have the status `rather_not` give way."""
@@ -223,14 +224,15 @@ class Todos:
         number = _NUMBER.fullmatch(words)
         places, sure = [place for place, todo in todos.items() if number and todo.number == int(number[1])], True
         if not places and isinstance(wanted, str):
-            places, sure = matches(words, [*todos], lambda place: todos[place].task, self._spoken[0])
+            places, sure = matches(words, [*todos], lambda place: todos[place].task, self._language)
             sure = sure and not number
             places = [place for place in places if todos[place].status != rather_not] or places
         if not places:
-            raise NoMatch(f'Nothing on the list matches "{words[:80]}". Which todo do you mean?')
+            raise NoMatch(languages.say(self._language, "lists.no_match", item=words[:80]))
         if len(places) > 1 or not sure:
-            choices = [Choice(todos[place].task, str(todos[place].number)) for place in places]
-            raise WhichOne(choices, lambda choice: f'"{choice.name}" (number {choice.handle})')
+            found = [todos[place] for place in places]
+            named = {languages.say(self._language, "lists.numbered", item=t.task, number=t.number): t for t in found}
+            raise list_names.which({name: {"todo": todo.number} for name, todo in named.items()}, self._language)
         return places[0]
 
     def _told(self) -> dict[str, int]:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from jarvis import languages
 from jarvis.core.errors import JarvisError
 from jarvis.memory.markdown import live_lines
 from jarvis.memory.sheet import Sheet
@@ -133,8 +132,7 @@ class TodoPage:
                 above.pop()
             if heading := _HEADING.fullmatch(line):
                 title = list_names.of_heading(heading[2]) if heading[1] == "##" else ""
-                # A file reads the same for everybody, and may mix languages.
-                name = self.headings[place] = spellings.setdefault(list_names.key(title, languages.known()), title)
+                name = self.headings[place] = spellings.setdefault(list_names.key_in_the_file(title), title)
                 above.clear()
             elif todo := todo_lines.parse(line):
                 self.todos[place] = replace(todo, list=name) if name else todo

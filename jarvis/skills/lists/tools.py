@@ -1,59 +1,92 @@
-"""The to-do list, and named lists."""
+"""The to-do list, and named lists. Where a tool takes a list's name, none means every list."""
 
-from collections.abc import Sequence
 from datetime import date
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from jarvis.skills.lists.store import Added, Filter, Priority, Status, Todo, Todos
+from jarvis.core.errors import Problem
+from jarvis.memory.naming import matches
+from jarvis.skills.lists import items as wording
+from jarvis.skills.lists.results import MOST_LISTED, Added, Items, Listing, WholeList
+from jarvis.skills.lists.store import Filter, Priority, Status, Todos
 from jarvis.times import parse_day
-from jarvis.tools.base import Context, ToolError, declare
+from jarvis.tools.base import Context, declare
+from jarvis.tools.results import Result, Sentence
 from jarvis.tools.undo import undoable
 
-MOST_LISTED = 100
-
 Day = Annotated[str, Field(max_length=100, description="YYYY-MM-DD, or the user's own words if they are vague")]
-Which = Annotated[int | Annotated[str, Field(max_length=500)], Field(description="Its number, or some of its words")]
-Items = Annotated[list[str], Field(max_length=MOST_LISTED)]
+Which = Annotated[
+    int | Annotated[str, Field(max_length=500)] | Annotated[list[int], Field(min_length=1, max_length=MOST_LISTED)],
+    Field(description="Its number, some of its words, or several numbers"),
+]
+Tasks = Annotated[list[str], Field(max_length=MOST_LISTED)]
+Name = Annotated[str, Field(min_length=1)]
 
 
 @declare("changes", undoable=True, background=("routine",), from_other_rooms=True)
-def add_todo(context: Context, task: str, due_date: Day = "", priority: Priority | None = None, list: str = "") -> str:
+def add_todo(
+    context: Context, task: str, due_date: Day = "", priority: Priority | None = None, list: str = ""
+) -> Added:
     """Add one item to the user's to-do list, or to a named list. Give a due date or a priority only if the user did."""
-    today = context.now().date()
-    due = parse_day(due_date, today) if due_date else None
-    todos = Todos(context.home, undoable(context, f'adding "{task}" to the list'), (context.language,))
-    return _report(todos.add_once([task], list, due, priority), today)
+    due = _day(context, due_date)
+    return Added(*_store(context, f'adding "{task}" to the list').add_once([task], list, due, priority))
 
 
 @declare("changes", undoable=True, from_other_rooms=True)
-def add_to_list(context: Context, list: str, items: Items) -> str:
+def add_to_list(context: Context, list: str, items: Tasks) -> Added:
     """Add items to a named list, such as shopping. A list that is missing is made, even with no items."""
     what = f'adding "{", ".join(items)}" to the list' if items else f'making the list "{list}"'
-    return _report(
-        Todos(context.home, undoable(context, what), (context.language,)).add_once(items, list), context.now().date()
-    )
+    return Added(*_store(context, what).add_once(items, list))
 
 
 @declare("reads", background=("routine", "mission", "round"), from_other_rooms=True)
-def list_todos(context: Context, filter: Filter = "all", list: str = "") -> str:
+def list_todos(context: Context, filter: Filter = "all", list: str = "") -> Listing:
     """Read every list, or the one named, with each item's number. "open" is everything that is not completed."""
-    store = Todos(context.home, None, (context.language,))
+    store = _store(context)
     todos = sorted(store.list(filter, list or None), key=lambda todo: todo.status == "completed")
-    lines = [_described(todo, context.now().date()) for todo in todos[:MOST_LISTED]]
-    if len(todos) > MOST_LISTED:
-        lines.append(f"...and {len(todos) - MOST_LISTED:,} more.")
-    lines = lines or ["The list is empty." if filter == "all" else f"Nothing on the list is {filter}."]
     shown = {todo.list for todo in todos[:MOST_LISTED]}
-    if not list and (others := [name for name in store.lists() if name not in shown]):
-        lines.append(f"Other lists: {', '.join(others[:MOST_LISTED])}.")
-    if copies := store.conflict_copies():
-        lines.append(f"Tell the user that syncing left {copies[0].name} beside the list: it may hold other items.")
-    return "\n".join(lines)
+    others = [] if list else [name for name in store.lists() if name not in shown]
+    return Listing(todos, store.list_called(list) if list else None, others, store.conflict_copy())
 
 
-@declare("changes", undoable=True, from_other_rooms=True)
+@declare("reads", background=("routine",), from_other_rooms=True, for_model=False)
+def read_list(context: Context, list: str = "", due_by: Day = "", start: int = 0, count: int = MOST_LISTED) -> Listing:
+    """Read out what is open on one list. With no name: the to-do list, or else the only one with anything on it."""
+    store, day = _store(context), _day(context, due_by) or date.max
+    todos = [todo for todo in store.list("open", list or None) if (todo.due or day) <= day]
+    names = [*dict.fromkeys(todo.list for todo in todos)]
+    name = store.list_called(list) if list else names[0] if len(names) == 1 else ""
+    own, others = [todo for todo in todos if todo.list == name], [each for each in names if each not in ("", name)]
+    return Listing(own, name, others, store.conflict_copy(), start, start + count)
+
+
+@declare("reads", background=("routine",), from_other_rooms=True, for_model=False)
+def name_lists(context: Context) -> Sentence:
+    """Say which lists there are."""
+    names = _store(context).lists()
+    return Sentence("lists.names", {"names": context.say.series(names)}) if names else Sentence("lists.no_names")
+
+
+@declare("reads", background=("routine",), from_other_rooms=True, for_model=False)
+def find_on_list(context: Context, item: str, list: str = "") -> Result:
+    """Say whether an item is open on a list."""
+    store, language = _store(context), context.language
+    todos = store.list("open", list or None)
+    found, sure = matches(wording.bare(item, language), todos, lambda todo: todo.task, language)
+    if same := [todo for todo in found if sure and wording.is_the_same(item, todo.task, language, loosely=True)]:
+        return Items("is_on", same)
+    if found:
+        return Items("is_nearly_on", found)
+    return WholeList("is_not_on", store.list_called(list)) if list else Sentence("lists.is_on_none")
+
+
+@declare(
+    "changes",
+    undoable=True,
+    from_other_rooms=True,
+    needs_trust=lambda context, given: context.say("lists.ask_to_reword", **given) if given.get("task") else "",
+)
 def update_todo(
     context: Context,
     todo: Which,
@@ -62,73 +95,64 @@ def update_todo(
     due_date: Day = "",
     priority: Priority | Literal["none"] | None = None,
     list: str = "",
-) -> str:
-    """Tick off, start, reopen, reword or reschedule a todo. "none" takes its due date or priority off."""
-    if not (status or task or due_date or priority):
-        raise ToolError("Nothing was changed: give a status, task, due_date or priority.")
-    today = context.now().date()
-    changed = Todos(context.home, undoable(context, f'changing the todo "{todo}"'), (context.language,)).update(
-        todo,
-        on=list or None,
-        status=status,
-        task=task or None,
-        due=None if due_date.lower() == "none" else parse_day(due_date, today) if due_date else ...,
-        priority=None if priority == "none" else priority or ...,
-    )
-    return f"Updated {_described(changed, today)}"
+    move_to: str = "",
+) -> Items:
+    """Tick off, start, reopen, reword or reschedule a todo, or move it to another list. "none" takes its due date or
+    priority off."""
+    if not (status or task or due_date or priority or move_to):
+        raise Problem("lists.no_change")
+    store = _store(context, f'changing the todo "{todo}"')
+    due = None if due_date.lower() == "none" else _day(context, due_date) or ...
+    before = store.find_all(todo, list or None, rather_not=status)
+    after = [
+        store.update(
+            each.number,
+            status=status,
+            task=task or None,
+            due=due,
+            priority=None if priority == "none" else priority or ...,
+            list=move_to or None,
+            today=context.now().date(),
+        )
+        for each in before
+    ]
+    if not (changed := [new for old, new in zip(before, after, strict=True) if new != old]):
+        return Items("already_ticked" if status == "completed" else "there", after)
+    keys = {"completed": "ticked", "pending": "reopened"}
+    return Items("moved" if move_to else keys.get(status or "", "changed"), changed)
 
 
-@declare("changes", undoable=True, from_other_rooms=True)
-def delete_todo(context: Context, todo: Which, list: str = "") -> str:
+@declare("changes", undoable=True, from_other_rooms=True, needs_trust=True)
+def delete_todo(context: Context, todo: Which, list: str = "") -> Items:
     """Remove an item, with its sub-tasks. For one that is done, use update_todo instead."""
-    store = Todos(context.home, undoable(context, f'deleting the todo "{todo}"'), (context.language,))
-    deleted, *sub_tasks = store.delete(todo, list or None)
-    also = f", and its sub-tasks {_named(sub_tasks)}" if sub_tasks else ""
-    return f"Deleted {_described(deleted, context.now().date())}{also}"
+    store = _store(context, f'deleting the todo "{todo}"')
+    return Items("removed", store.delete_all(each.number for each in store.find_all(todo, list or None, "completed")))
 
 
-@declare("changes", undoable=True, from_other_rooms=True)
-def clear_completed(context: Context, list: str = "") -> str:
+@declare("changes", undoable=True, from_other_rooms=True, needs_trust=True)
+def clear_completed(context: Context, list: str = "") -> Result:
     """Remove the completed items of every list, or of the one named."""
-    gone = Todos(context.home, undoable(context, "clearing the completed todos"), (context.language,)).clear_completed(
-        list or None
-    )
-    if not gone:
-        return "No todo was completed."
-    return f"Cleared {len(gone)} completed todo{'s' * (len(gone) > 1)}: {_named(gone)}."
+    gone = _store(context, "clearing the completed todos").clear_completed(list or None)
+    return Items("removed", gone) if gone else Sentence("lists.none_ticked")
 
 
-@declare("changes", undoable=True, from_other_rooms=True)
-def clear_list(context: Context, list: Annotated[str, Field(min_length=1)], delete_list: bool = False) -> str:
+@declare("changes", undoable=True, from_other_rooms=True, needs_trust=True)
+def clear_list(context: Context, list: Name, delete_list: bool = False) -> WholeList:
     """Remove every item of one list, open ones too. "to do" is the to-do list."""
-    store = Todos(context.home, undoable(context, f'clearing the list "{list}"'), (context.language,))
+    store = _store(context, f'clearing the list "{list}"')
     name, gone = store.list_called(list), store.clear(list, and_heading=delete_list)
-    done = "Deleted" if delete_list and name else "Cleared"
-    return f"{done} the {name or 'to-do'} list, which held {_named(gone) or 'nothing'}."
+    return WholeList("deleted" if delete_list and name else "cleared" if gone else "already_empty", name, gone)
 
 
-def _report(added: Added, today: date) -> str:
-    lines = [f"Made the list {added.list}."] * added.is_new_list
-    lines += [f"Added {_described(todo, today)}" for todo in added.new]
-    lines += [f"Already there, so not added: {_described(todo, today)}" for todo in added.already_there]
-    return "\n".join(lines) or "That list exists already."
+@declare("changes", undoable=True, from_other_rooms=True, needs_trust=True)
+def rename_list(context: Context, list: Name, name: Name) -> WholeList:
+    """Give a named list another name."""
+    return WholeList("renamed", _store(context, f'renaming the list "{list}"').rename(list, name))
 
 
-def _named(todos: Sequence[Todo]) -> str:
-    more = [f"{len(todos) - MOST_LISTED:,} more"] * (len(todos) > MOST_LISTED)
-    return ", ".join([f'"{todo.task}"' for todo in todos[:MOST_LISTED]] + more)
+def _store(context: Context, change: str = "") -> Todos:
+    return Todos(context.home, undoable(context, change) if change else None, context.language)
 
 
-def _described(todo: Todo, today: date) -> str:
-    details = [todo.status.replace("_", " ")]
-    if todo.due:
-        details.append(f"due {todo.due:%A} {todo.due}")
-    if todo.due and todo.due < today and todo.status != "completed":
-        details.append("overdue")
-    if todo.priority:
-        details.append(f"{todo.priority} priority")
-    if todo.parent:
-        details.append(f"part of #{todo.parent}")
-    if todo.list:
-        details.append(f"list: {todo.list}")
-    return f"#{todo.number} {todo.task} ({', '.join(details)}) {todo.problem}".strip()
+def _day(context: Context, said: str) -> date | None:
+    return parse_day(said, context.now().date()) if said else None

@@ -7,36 +7,30 @@ import re
 from collections.abc import Callable
 from decimal import Decimal, localcontext
 from fractions import Fraction
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import Field
-
-from jarvis.tools.base import Context, ToolError, declare
+from jarvis.core.errors import Problem
 
 Number = Fraction | float
 
 MOST_DIGITS = 1000
 
-_TOO_LARGE = f"That needs a number of more than {MOST_DIGITS:,} digits, which I don't compute."
 _SIGNS = str.maketrans({"^": "**", "×": "*", "÷": "/", "−": "-", "π": "pi"})
 _CONSTANTS = {"pi": math.pi, "e": math.e, "tau": math.tau}
 
 
-@declare("reads", background=("routine", "mission", "dream"), from_other_rooms=True)
-def calculate(context: Context, expression: Annotated[str, Field(max_length=500)]) -> str:
-    """Compute exactly. Use it for any arithmetic: + - * / // % ** and brackets, pi, e, sqrt, abs, round, floor, ceil,
-    min, max, factorial, exp, ln, log(x, base), log10, log2, sin, cos, tan, asin, acos, atan, radians, degrees."""
+def evaluate(expression: str) -> Number:
     source = re.sub(r"%\s*of\b", "/100*", " ".join(expression.lower().translate(_SIGNS).split()))
     try:
-        return _written(_value(ast.parse(source, mode="eval").body, source))
+        return _value(ast.parse(source, mode="eval").body, source)
     except ZeroDivisionError:
-        raise ToolError("That divides by zero, which has no answer.") from None
+        raise Problem("sums.by_zero") from None
     except OverflowError:
-        raise ToolError("That number is too large to compute.") from None
+        raise Problem("sums.too_large") from None
     except (SyntaxError, RecursionError, MemoryError):
-        raise ToolError("That is not arithmetic that I can read: write it like (2 + 3) * 4.5.") from None
+        raise Problem("sums.unreadable") from None
     except (ValueError, TypeError):
-        raise ToolError("That has no answer among real numbers: check what each function is given.") from None
+        raise Problem("sums.not_real") from None
 
 
 def _value(node: ast.expr, source: str) -> Number:
@@ -47,7 +41,7 @@ def _value(node: ast.expr, source: str) -> Number:
             # From the digits as written, since 0.1 is not a tenth once it is a float.
             digits = Decimal(ast.get_source_segment(source, node) or "")
             if abs(digits.adjusted()) > MOST_DIGITS:
-                raise ToolError(_TOO_LARGE)
+                raise Problem("sums.too_many_digits", most=MOST_DIGITS)
             value = digits
         case ast.Name(id=name) if name in _CONSTANTS:
             value = _CONSTANTS[name]
@@ -58,9 +52,9 @@ def _value(node: ast.expr, source: str) -> Number:
         case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]) if name in _FUNCTIONS:
             value = _FUNCTIONS[name](*(_value(argument, source) for argument in arguments))
         case ast.Tuple():
-            raise ToolError("A comma could mean two things: write 1234.5, with a point and no separators.")
+            raise Problem("sums.comma")
         case _:
-            raise ToolError(f"I can't compute {ast.unparse(node)[:60]}: use numbers, operators and known functions.")
+            raise Problem("sums.unknown", part=ast.unparse(node)[:60])
     return _bounded(value)
 
 
@@ -71,7 +65,7 @@ def _bounded(value: Any) -> Number:
         return value
     exact = Fraction(value)
     if _digits(exact) > MOST_DIGITS:
-        raise ToolError(_TOO_LARGE)
+        raise Problem("sums.too_many_digits", most=MOST_DIGITS)
     return exact
 
 
@@ -84,7 +78,7 @@ def _power(base: Number, exponent: Number) -> Number:
         if _digits(base) * abs(exponent) <= MOST_DIGITS:
             return base**exponent.numerator
         if base.denominator == 1:
-            raise ToolError(_TOO_LARGE)
+            raise Problem("sums.too_many_digits", most=MOST_DIGITS)
     return math.pow(base, exponent)
 
 
@@ -100,7 +94,7 @@ def _whole(number: Number) -> int:
     if number != (whole := int(number)):
         raise ValueError
     if abs(whole) > MOST_DIGITS:
-        raise ToolError(_TOO_LARGE)
+        raise Problem("sums.too_many_digits", most=MOST_DIGITS)
     return whole
 
 
@@ -110,7 +104,7 @@ def _round(number: Number, places: Number = Fraction(0)) -> Fraction:
     return math.floor(abs(Fraction(number)) * scale + Fraction(1, 2)) / scale * (-1 if number < 0 else 1)
 
 
-def _written(number: Number) -> str:
+def written(number: Number) -> str:
     if isinstance(number, float):
         return f"about {number:.12g}"
     with localcontext(prec=4 * MOST_DIGITS) as decimals:

@@ -1,0 +1,193 @@
+"""Talking about the lists with no model. The clock stands on Monday, March 1."""
+
+import pytest
+
+from jarvis.brain.reflex import Reflex
+from jarvis.core import files
+from jarvis.core.turn import ToolCall
+from jarvis.desktop import session
+from jarvis.skills.lists.store import Todos
+from jarvis.testing.household import Household
+from jarvis.tools.base import Context
+from jarvis.tools.toolbox import Toolbox
+
+KITCHEN = "call the dentist; Shopping: milk; eggs; soap; Chemist: plasters"
+CUISINE = "appeler le dentiste; Courses: du lait; citron vert; savon"
+
+# What is stored before, the turns, and what is stored after. An x marks what is ticked off.
+TALKS = {
+    "a repair takes back the item": ("", """
+        add bread, no wait, bagels > I've started your shopping list with bagels.""", "Shopping: bagels"),
+    "fillers are no part of an item": ("", """
+        add um milk and also jam > I've started your shopping list with milk and jam.""", "Shopping: milk; jam"),
+    "a quantity or a remark stays with its item": ("Shopping: rice", """
+        add one and a half kilos of flour > Added one and a half kilos of flour to your shopping list.
+        add tomatoes, the small ones > Added tomatoes, the small ones to your shopping list.
+        add red and green peppers > Added red and green peppers to your shopping list.""",
+        "Shopping: rice; one and a half kilos of flour; tomatoes, the small ones; red and green peppers"),
+    "goods are parted, but not a dish, a title or a task": ("", """
+        put milk eggs and macaroni and cheese on the shopping list > *
+        add Pride and Prejudice to my reading list > *
+        add call Mum and Dad to my to-do list > Added call Mum and Dad to your to-do list.
+        add pay the rent and book the vet to my to-do list > *""",
+        "call Mum and Dad; pay the rent; book the vet; Shopping: milk; eggs; macaroni and cheese; "
+        "Reading: Pride and Prejudice"),
+    "items come one by one": ("", """
+        we're out of coffee > I've started your shopping list with coffee.
+        oh, and bananas > Added bananas to your shopping list.
+        six eggs > Added six eggs to your shopping list.
+        make that 12 > Added 12 eggs to your shopping list.
+        and quince > Added quince to your shopping list.
+        add some coffee > You already have coffee on your shopping list.""",
+        "Shopping: coffee; bananas; 12 eggs; quince"),
+    "a bare item goes to the list in use, but a task is no shopping": (KITCHEN, """
+        add butter > Added butter to your shopping list.
+        add phone the bank > Added phone the bank to your to-do list.
+        what's on the chemist list > Just one thing on your chemist list: plasters.
+        add shampoo > Added shampoo to your chemist list.
+        no, the shopping list > Added shampoo to your shopping list.""",
+        "call the dentist; phone the bank; Shopping: milk; eggs; soap; butter; shampoo; Chemist: plasters"),
+    "a day is a due date": ("", """
+        add call Sam on Friday to my list > Added call Sam to your to-do list, due on Friday.
+        add pay the rent to my list for tomorrow > Added pay the rent to your to-do list, due tomorrow.
+        what do I have to do tomorrow > Just one thing on your to-do list: pay the rent.
+        add call Jo at 5 pm to my list > MODEL""", "call Sam; pay the rent"),
+    "asking changes nothing": (KITCHEN, """
+        do we need eggs > Yes, you have eggs on your shopping list.
+        do we need butter > No, that isn't on your shopping list.
+        what's on my party list > You have no party list.
+        what lists do I have > You have lists for Shopping and Chemist, and your to-do list.""", KITCHEN),
+    "what is not about his lists is the model's": (KITCHEN, """
+        are polar bears on the endangered species list > MODEL
+        we're out of time > MODEL
+        I need a taxi > MODEL
+        do I need a visa > MODEL
+        I got the job > MODEL
+        I didn't get the eggs > MODEL
+        add Sam to my contact list > MODEL
+        add me to the list > MODEL
+        bananas > MODEL""", KITCHEN),
+    "ticking off": (KITCHEN, """
+        I got the eggs and the soap > Ticked off eggs and soap on your shopping list.
+        untick the soap > Put soap back on your shopping list.
+        cross off the dentist > Ticked off call the dentist on your to-do list.
+        I got the butter > I can't find butter on the list, so I changed nothing.""",
+        "x call the dentist; Shopping: milk; x eggs; soap; Chemist: plasters"),
+    "all but one": (KITCHEN, """
+        I got everything on the shopping list except the soap > Ticked off milk and eggs on your shopping list.
+        clear the ticked items > Removed milk and eggs from your shopping list.""",
+        "call the dentist; Shopping: soap; Chemist: plasters"),
+    "of several, all go or none": (KITCHEN, """
+        take milk and butter off the list > I can't find butter on the list, so I changed nothing.""", KITCHEN),
+    "he asks which": ("Shopping: milk; two litres of milk; coconut cream", """
+        remove the milk > Do you mean milk or two litres of milk?
+        the two litres > Removed two litres of milk from your shopping list.
+        add a pint of milk > *
+        tick off the milk > Do you mean milk or a pint of milk?
+        number 1 > Ticked off milk on your shopping list.
+        I got the cream > Do you mean coconut cream?
+        no > All right.""", "Shopping: x milk; coconut cream; a pint of milk"),
+    "moving, rewording and renaming": (KITCHEN, """
+        move soap to the chemist list > Moved soap to your chemist list.
+        rename it > What shall I call it?
+        pharmacy > It is now your pharmacy list.
+        change milk to oat milk > It is now oat milk on your shopping list.
+        move the eggs to the party list > Moved eggs to your party list.
+        undo > Undone.""", "call the dentist; Shopping: oat milk; eggs; Pharmacy: plasters; soap"),
+    "it is what he has just named, and nothing older": (KITCHEN, """
+        read the shopping list > You have 3 things on your shopping list: milk, eggs and soap.
+        remove the last one > Removed soap from your shopping list.
+        read it > You have 2 things on your shopping list: milk and eggs.
+        what time is it > *
+        empty it > MODEL""", "call the dentist; Shopping: milk; eggs; Chemist: plasters"),
+    "he asks which list to clear": (KITCHEN, """
+        clear the list > Which list: to-do, Shopping or Chemist?
+        shopping > Cleared your shopping list, which held milk, eggs and soap.
+        delete the chemist list > Deleted your chemist list, which held plasters.""", "call the dentist"),
+    "only an answer is an item": ("", """
+        add an item > What shall I add?
+        one second > All right.
+        file the report > Added file the report to your to-do list.""", "file the report"),
+    "a long list is heard to its end": ("; ".join("abcdefghijkl"), """
+        what's on my list > You have 12 things on your to-do list: a, b, c, d, e, f, g, h, i, j and 2 more.
+        read the rest > The rest: k and l.
+        read the whole list > You have 12 things on your to-do list: a, b, c, d, e, f, g, h, i, j, k and l.""",
+        "; ".join("abcdefghijkl")),
+    "fr: le thé n'est pas un mot vide": (CUISINE, """
+        retire le thé vert > Je ne trouve pas le thé vert sur la liste, donc je n'ai rien changé.
+        retire le thé vert de la liste > Je ne trouve pas le thé vert sur la liste, donc je n'ai rien changé.""",
+        CUISINE),
+    "fr: les courses": (CUISINE, """
+        on n'a plus de café > J'ai ajouté café à la liste courses.
+        et des bananes > J'ai ajouté des bananes à la liste courses.
+        ajoute du pain, non, un kilo et demi de farine > J'ai ajouté un kilo et demi de farine à la liste courses.
+        est-ce qu'il faut du lait > Oui, il y a du lait sur la liste courses.
+        j'ai acheté le lait > J'ai coché du lait sur la liste courses.
+        déplace le savon vers la liste pharmacie > J'ai déplacé savon vers la liste pharmacie.
+        renomme-la en santé > C'est maintenant la liste santé.""",
+        "appeler le dentiste; Courses: x du lait; citron vert; café; des bananes; un kilo et demi de farine; "
+        "Santé: savon"),
+}  # fmt: skip
+
+
+def fill(home, lists):
+    lines = (f"## {part[:-1]}" if part[-1] == ":" else f"- [ ] {part}" for part in _parts(lists))
+    files.replace(Todos(home).path, "\n".join(lines))
+
+
+def _parts(lists):
+    return filter(None, lists.replace(": ", ":; ").split("; "))
+
+
+def stored(home):
+    parts, name = [], ""
+    for todo in Todos(home).list():
+        heading, name = f"{todo.list}: " if todo.list != name else "", todo.list
+        parts.append(heading + ("x " if todo.status == "completed" else "") + todo.task)
+    return "; ".join(parts)
+
+
+@pytest.mark.parametrize("name", TALKS)
+def test_a_talk(home, name):
+    before, turns, after = TALKS[name]
+    fill(home, before)
+    house = Household(home, "fr" if name.startswith("fr:") else "en")
+    for said, wanted in (line.strip().split(" > ") for line in turns.strip().splitlines()):
+        reply = house.say(said)
+        assert reply if wanted == "*" else reply == (None if wanted == "MODEL" else wanted), (said, reply)
+    assert stored(home) == after
+
+
+@pytest.mark.parametrize(
+    ("rule", "told", "after"),
+    [
+        ("every week", "I've added the next one, due on Monday, March 8.", "water the ferns; x water the ferns"),
+        ("every other full moon", "so I haven't added the next one.", "x water the ferns"),
+    ],
+)
+def test_he_says_whether_a_repeating_task_comes_again(home, rule, told, after):
+    fill(home, f"water the ferns 🔁 {rule} 📅 2027-03-01")
+    assert Household(home).say("tick off water the ferns").endswith(told) and stored(home) == after
+
+
+def test_a_french_word_means_nothing_in_english(home):
+    fill(home, "Shopping: milk")
+    Household(home).say("add pottery to my course list")
+    assert stored(home) == "Shopping: milk; Course: pottery"
+
+
+@pytest.mark.parametrize("said", ["remove the milk", "clear the list", "do we need milk", "I got the cream"])
+def test_at_a_locked_screen_no_question_names_an_item_or_a_list(home, monkeypatch, said):
+    fill(home, lists := "Shopping: milk; two litres of milk; coconut cream")
+    monkeypatch.setattr(session, "is_locked", lambda: True)
+    context = Context(home, caller="room", said=said, turn="1")
+    reply = Reflex(context, said).perform(lambda name, given: Toolbox(context).call(ToolCall("1", name, given)))
+    assert reply.text == context.say("tools.locked") and stored(home) == lists
+
+
+def test_the_owners_own_words_reach_the_same_actions(home):
+    files.replace(home.config / "reflexes.toml", '[[reflex]]\nsay = "bung {text} under <list>"\ndo = "add_to_list"\n')
+    house = Household(home)
+    house.say("bung nails under the shed list")
+    house.say("bung tax under my to do list")
+    assert stored(home) == "tax; Shed: nails"
