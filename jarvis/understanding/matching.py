@@ -34,7 +34,10 @@ def fits(grammar: Grammar, heard: Utterance, classify: Classify, *, spoken: bool
     found = [
         (rule, reading)
         for rule in grammar.rules
-        if not rule.wordings and (reading := heard.whole(rule.phrases[0], matcher))
+        if rule.action and not rule.wordings
+        if (
+            reading := heard.whole(rule.phrases[0], matcher, is_short=grammar.actions[rule.action].free_text == "items")
+        )
     ]
     allowed = (fit for fit in found if not is_barred(*fit, heard))
     yield from sorted(allowed, key=lambda fit: (fit[1].slipped, not fit[0].is_owners, fit[1].free_words, fit[0].yields))

@@ -162,7 +162,8 @@ def _spliced(before: Placed, after: Placed) -> Iterator[str]:
 
 def _takes_an_item_at(recognizer: Recognizer, found: Match, place: int, is_joined: bool, tail: Placed) -> bool:
     """Whether the tail has become an item or a name, with nothing left of the one that it replaces."""
-    if any(True for _ in numbers(tail.words, 0)) and found.reading.slots.keys() <= {"text"}:
+    is_an_amount = pieces.is_one(numbers, tail) or tail.words.past("common.measures", tail.size - 1)
+    if is_an_amount and found.reading.slots.keys() <= {"text"}:
         return False  # "Milk, no, two litres" keeps its milk.
     takes_items = recognizer.grammar.actions[found.intent.action].free_text == "items"
     names = (filled.words for name, filled in found.reading.free.items() if name != "text" or takes_items)

@@ -43,9 +43,10 @@ class Utterance(Placed):
         self.starts = [*self.matcher.reach(phrases["before"], [0])]
         self.ends = [end for end in range(self.size, 0, -1) if self.size in self.matcher.reach(phrases["after"], [end])]
 
-    def whole(self, phrase: Choice, matcher: Matcher | None = None) -> Reading | None:
+    def whole(self, phrase: Choice, matcher: Matcher | None = None, *, is_short: bool = False) -> Reading | None:
+        """Free text that `is_short` leaves out a closing "please", and any other keeps it: "to say thank you"."""
         reached = (matcher or self.matcher).reach(phrase, self.starts)
-        return next((reached[end] for end in self.ends if end in reached), None)
+        return next((reached[end] for end in sorted(self.ends, reverse=not is_short) if end in reached), None)
 
     def holds(self, phrase: Choice, places: range) -> bool:
         return any(end - 1 in places for end in self.matcher.reach(phrase, places))

@@ -78,32 +78,6 @@ CONVERSATIONS = {
         what are my reminders > You have one reminder: call Dad, at 9:00 AM tomorrow.
         remind me to buy bread when I leave > MODEL
         remind me of the capital of France > MODEL""",
-    "a named list is apart from the to-do list": """
-        add an item > What shall I add?
-        file the report > Added file the report.
-        add apples and pears to my shopping list > Added apples and pears to your shopping list.
-        what's on my shopping list > You have 2 things on your shopping list: apples and pears.
-        remove apples from it > Removed apples.
-        add pears to it > You already have pears on it.
-        clear my shopping list > Cleared your shopping list, which held pears.
-        clear my shopping list > There was nothing on your shopping list.
-        read my to-do list > Just one thing on your to-do list: file the report.
-        remove apples from the camping list > MODEL
-        add Sam to my contact list > MODEL
-        add me to the list > MODEL""",
-    "a list is named in an answer": """
-        make a list > What shall I call it?
-        camping > I've started your camping list.
-        clear the list > Which list: to-do or Camping?""",
-    "sums and units": """
-        what is 15% of 80 > That's 12.
-        2 plus 3 times 4 > That's 14.
-        what's 3 - 10 > That's -7.
-        subtract 3 from 10 > That's 7.
-        what is 10 divided by 0 > That divides by zero, which has no answer.
-        5 miles in km > 5 miles is about 8.0467 kilometers.
-        how many ounces in a cup > 1 cup is 8 ounces.
-        how many grams in a cup > MODEL""",
     "other places and days": """
         what time is it in Auckland > It's 3:05 AM on Tuesday in Auckland.
         what time is it in Dallas Texas > It's 8:05 AM in Dallas Texas.

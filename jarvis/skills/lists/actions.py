@@ -126,7 +126,7 @@ def tick_off(
     picked: Sequence[int] = (),
 ) -> Plan:
     meant = _meant(known, text, number, label, loosely, picked, are_ticked=status != "completed")
-    return meant and call(tools.update_todo, **meant, status=status)
+    return call(tools.update_todo, **meant, status=status) if meant else None
 
 
 @action(free_text="items")
@@ -136,7 +136,7 @@ def tick_off_all(known: Known, text: str = "", label: str = "", picked: Sequence
         return None
     spared = _meant(known, text, 0, name, False, picked) if text else {"todo": []}
     if not spared or not isinstance(spared["todo"], list):
-        return spared and call(tools.find_on_list, item=text, list=name)
+        return call(tools.find_on_list, item=text, list=name) if spared else None
     numbers = [
         todo.number for todo in _on(known, name) if todo.status != "completed" and todo.number not in spared["todo"]
     ]
@@ -156,7 +156,7 @@ def remove_from_list(
     if it and not (label := _just(known, "list")):
         return None
     meant = _meant(known, text, number, label, loosely, picked)
-    return meant and call(tools.delete_todo, **meant)
+    return call(tools.delete_todo, **meant) if meant else None
 
 
 @action(free_text="items")
@@ -165,7 +165,7 @@ def move_to_list(
 ) -> Plan:
     name = _name(known, to, may_be_new=True)
     meant = _meant(known, text, number, label, False, picked) if name else None
-    return meant and call(tools.update_todo, **meant, move_to=name)
+    return call(tools.update_todo, **meant, move_to=name) if meant else None
 
 
 @action

@@ -78,11 +78,9 @@ def _between_joints(text: str, language: str) -> list[str]:
     found, start = [], 0
     for (end, after), (stop, _) in pairwise([*joints, (len(text), 0)]):
         # "Red and green peppers", "one and a half kilos", "eggs, large" and "rolls, for the party" are one each.
-        is_a_remark = text[end:after].strip() == "," or stop == len(text)
-        is_a_remark = re.match(remark, text[after:]) or (
-            is_a_remark and _is_only_description(text[after:stop], language)
-        )
-        if not (is_a_remark or _is_only_description(text[start:end], language)):
+        is_last_or_set_off = stop == len(text) or text[end:after].strip() == ","
+        says_more = is_last_or_set_off and _is_only_description(text[after:stop], language)
+        if not (says_more or re.match(remark, text[after:]) or _is_only_description(text[start:end], language)):
             found.append(text[start:end])
             start = after
     return [part.strip() for part in (*found, text[start:]) if part.strip()] or [text]

@@ -122,7 +122,9 @@ def render(todo: Todo, like: str = "") -> str:
         details = f" {_PRIORITY_SIGNS[todo.priority][0]}" if todo.priority else ""
         details += f" 📅 {todo.due}" if todo.due else ""
     else:
-        parts = ", ".join(filter(None, (todo.due and f"due {todo.due}", todo.priority and f"{todo.priority} priority")))
+        parts = ", ".join(
+            filter(None, (f"due {todo.due}" if todo.due else "", todo.priority and f"{todo.priority} priority"))
+        )
         details = f" ({parts})" if parts else ""
     return f"{start} #{todo.number} {todo.task}{details}{other_fields}"
 
