@@ -19,6 +19,7 @@ MODULES = {
     "life": ("tick", "jobs", "routines", "missed", "dispatch", "inbox", "save", "suggestions"),
     "fish": ("fish", "look"),
     "serve": ("serve",),
+    "backup": ("backup", "restore"),
     "install": ("setup", "doctor", "key", "devices"),
 }
 _MODULE_OF = {verb: module for module, verbs in MODULES.items() for verb in verbs}

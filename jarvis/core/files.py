@@ -1,9 +1,9 @@
 """Reading files as people save them, and writing them so that nothing is lost."""
 
+import codecs
 import fcntl
 import json
 import os
-import re
 import signal
 import sys
 import tempfile
@@ -17,8 +17,10 @@ from jarvis.core.errors import JarvisError
 
 MEGABYTE = 1024 * 1024
 
-_NOT_WESTERN = re.compile(r"[ÂÃÄÅ][^\0-\x7fÀ-ÿ]|â€|ðŸ|^ï»¿|(?!(.)\1\1)[^\0-\x7f…‘’“”–—«»\xa0]{3}")
-"""What UTF-8 with a bad byte in it, or another script, looks like when it is taken for Windows-1252."""
+_MARKED = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_USUAL_ENCODINGS = "cp1252 cp1250 cp1251 cp1253 cp1254 mac-roman koi8-r shift_jis euc-jp".split()  # noqa: SIM905
+AS_LIKELY = 0.75
+"""A reading with this share of the best one's confidence is as good. Tuned on short lists in twelve languages."""
 
 
 def make_folder(path: Path) -> Path:
@@ -31,18 +33,30 @@ def make_folder(path: Path) -> Path:
 
 def decode(data: bytes, source: object = "The file", declared: str | None = None) -> str:
     """Text from UTF-8, UTF-16, and Windows-1252 or the `declared` encoding, with no BOM and with plain newlines."""
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        from charset_normalizer import from_bytes
+    return decode_exactly(data, source, declared)[0].removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
-        match = from_bytes(data, cp_isolation=["utf_16", declared or "cp1252"], threshold=0.9).best()
-        if match is None or (not (match.bom or declared) and _NOT_WESTERN.search(str(match))):
-            line = data.count(b"\n", 0, error.start) + 1
-            cause = f"is damaged or in an old encoding, from line {line}"
-            raise JarvisError(f"{source} {cause}: save it as UTF-8.") from None
-        text = str(match)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+def decode_exactly(data: bytes, source: object, declared: str | None = None) -> tuple[str, str]:
+    """The text, and the encoding that makes the same bytes of it again."""
+    try:
+        return data.decode(), "utf-8"
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+    with suppress(UnicodeDecodeError):
+        if encoding := _MARKED.get(data[:2]) or declared or ("cp1252" if _is_western(data) else None):
+            return data.decode(encoding), encoding
+    raise JarvisError(f"{source} is damaged or in an old encoding, from line {line}: save it as UTF-8.")
+
+
+def _is_western(data: bytes) -> bool:
+    import chardet
+
+    as_utf_8 = data.decode(errors="replace")
+    if 2 * as_utf_8.count("\ufffd") <= len(as_utf_8) - len(as_utf_8.encode("ascii", "ignore")):
+        return False  # It is UTF-8 with a bad byte, which is no answer that chardet can give.
+    guesses = chardet.detect_all(data, ignore_threshold=True, include_encodings=_USUAL_ENCODINGS)
+    likely = [each["encoding"] for each in guesses if each["confidence"] >= AS_LIKELY * guesses[0]["confidence"]]
+    return any(name and data.decode(name, "replace") == data.decode("cp1252") for name in likely)
 
 
 def read_bytes(path: Path, limit_bytes: int) -> bytes:

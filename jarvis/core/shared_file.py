@@ -4,7 +4,8 @@ The new version trades places with the old one in one step, so what was really r
 was read, both edits are merged, and the merge is put in place in the same way.
 """
 
-import codecs
+import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -24,17 +25,15 @@ class SharedFile:
         self.lines: Sequence[str] = self._split(self._data)
 
     def save(self, lines: Sequence[str]) -> None:
-        """Keeps the file's mode, its links, a UTF-8 byte order mark and Windows line ends."""
+        """Keeps the file's mode, its links, and the very bytes of each line that stays."""
         if lines == self.lines:
             return
         with Swaps(self.path.resolve()) as swaps:
             on_disk = swaps.current()
             if on_disk != self._data and not LineChange(self.lines, lines).removed <= set(self._split(on_disk)):
                 raise JarvisError(f"{self.path.name} was being edited just then, so I left it alone: try again.")
-            if self._data.decode(errors="ignore").encode() != self._data:  # Its encoding was a guess, however good.
-                files.replace(swaps.path.with_name(f".{swaps.path.name}.before-utf-8"), self._data)
             if on_disk == self._data:
-                swaps.install(self._join(lines), in_place_of=on_disk)
+                swaps.install(self._join(lines, on_disk), in_place_of=on_disk)
             self._settle(swaps, lines)
             swaps.sync()
 
@@ -54,12 +53,12 @@ class SharedFile:
                     changes.append(LineChange(self._split(known), self._split(found), sparing=added))
                 # The merge starts from the owner's newest version, so that it keeps their order and layout.
                 swapped_out = surprises and surprises[-1].is_latest and on_disk == swaps.installed
-                merged = self._split(surprises[-1].found if swapped_out else on_disk)
+                merged = self._split(newest := surprises[-1].found if swapped_out else on_disk)
                 for change in changes:
                     merged = change.made_on(merged)
                 checked = on_disk
                 if merged != self._split(on_disk):
-                    swaps.install(checked := self._join(merged), in_place_of=on_disk)
+                    swaps.install(checked := self._join(merged, newest), in_place_of=on_disk)
                     continue
             if is_final and not surprises:
                 return
@@ -71,10 +70,20 @@ class SharedFile:
             raise JarvisError(f"{self.path} is not plain text: save it as UTF-8, or move it away.")
         return text.removesuffix("\n").split("\n") if text else []
 
-    def _join(self, lines: Sequence[str]) -> bytes:
-        newline = "\r\n" if b"\r\n" in self._data else "\n"
-        mark = codecs.BOM_UTF8 if self._data.startswith(codecs.BOM_UTF8) else b""
-        data = mark + "".join(line + newline for line in lines).encode(errors="replace")
+    def _join(self, lines: Sequence[str], like: bytes) -> bytes:
+        text, encoding = files.decode_exactly(like, self.path)
+        mark = "\ufeff" if text.startswith("\ufeff") else ""
+        parts = re.split(r"(\r\n?|\n)", text.removeprefix(mark))
+        endings: dict[str, list[str]] = defaultdict(list)
+        for line, ending in reversed([*zip(parts[::2], parts[1::2], strict=False)]):
+            endings[line].append(ending)
+        usual = parts[1] if len(parts) > 1 else "\n"
+        text = mark + "".join(line + (endings[line].pop() if endings[line] else usual) for line in lines)
+        try:
+            data = text.encode(errors="replace").decode().encode(encoding)
+        except UnicodeEncodeError as error:
+            lacks = f"is in an old encoding, which has no {text[error.start]!r}"
+            raise JarvisError(f"{self.path} {lacks}: save it as UTF-8, and ask again.") from None
         return files.within_limit(data, self.path, self._limit_bytes)
 
 

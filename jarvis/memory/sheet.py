@@ -1,13 +1,14 @@
 """A file of lines that Jarvis and its owner both edit. Only the lines that a change names are touched."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from jarvis.core import files
 from jarvis.core.errors import JarvisError
 from jarvis.core.shared_file import SharedFile
+from jarvis.memory import additions
 
 
 class Step(NamedTuple):
@@ -68,8 +69,13 @@ def editing(path: Path, limit_bytes: int, watcher: Watcher | None = None) -> Ite
     """Saves the whole change on leaving, or none of it after an exception."""
     with files.locked(path):
         sheet = Sheet(path, limit_bytes)
+        before, saved_at = [*sheet.lines], additions.saved_at(path)
         yield sheet
         sheet.save()
+        if path.suffix == ".md" and sheet.lines != before:
+            asked_for = [step.new for step in sheet.steps if watcher and step.old is None and step.new]
+            with suppress(OSError, JarvisError):  # The change itself is made.
+                additions.note(path, before, sheet.lines, asked_for, saved_at)
     if watcher and sheet.steps:
         watcher(path, sheet.steps)
 

@@ -163,8 +163,36 @@ def test_what_cannot_be_decoded_for_sure_is_refused_and_never_written(home, data
     assert Todos(home).path.read_bytes() == data
 
 
-def test_the_original_of_a_file_in_an_old_encoding_is_kept_when_he_first_changes_it(path):
-    path.write_bytes(b"Caf\xe9\n")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_the_owners_lines_keep_their_bytes_and_his_join_them(path, encoding):
+    path.write_bytes((owners := "Café\r\n\r\nCrème\n\nThé\r\n").encode(encoding))
     file = SharedFile(path, 1000)
-    file.save([*file.lines, "Thé"])
-    assert (path.read_text(), path.with_name(".list.md.before-utf-8").read_bytes()) == ("Café\nThé\n", b"Caf\xe9\n")
+    file.save([*file.lines, "Pâté"])
+    assert path.read_bytes() == f"{owners}Pâté\r\n".encode(encoding) and os.listdir(path.parent) == [path.name]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "- [ ] Kupić żółty ser\n- [ ] Zadzwonić do Michała\n"),
+        ("cp1250", "- [ ] Zavolat Jiřímu\n- [ ] Koupit čaj a rýži\n"),
+        ("cp1254", "- [ ] Çamaşır yıka\n- [ ] Ispanak ve pırasa al\n"),
+        ("cp1254", "- [ ] Yoğurt\n"),
+        ("mac-roman", "- [ ] Réserver l’hôtel\n- [ ] Déclarer les impôts\n"),
+    ],
+)
+def test_a_list_in_another_latin_encoding_is_refused_or_keeps_its_bytes(home, encoding, text):
+    files.replace(Todos(home).path, text.encode(encoding))
+    try:
+        Todos(home).add("milk")
+    except JarvisError as refusal:
+        assert "old encoding" in str(refusal) and Todos(home).path.read_bytes() == text.encode(encoding)
+    else:
+        assert all(line.encode(encoding)[6:] in Todos(home).path.read_bytes() for line in text.splitlines())
+
+
+def test_a_letter_that_the_files_encoding_lacks_is_refused_with_the_cause(path):
+    path.write_bytes(b"Caf\xe9\n")
+    with pytest.raises(JarvisError, match="has no 'ł': save it as UTF-8"):
+        SharedFile(path, 1000).save(["Café", "Michał"])
+    assert path.read_bytes() == b"Caf\xe9\n"

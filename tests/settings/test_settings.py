@@ -25,7 +25,7 @@ def test_settings_are_read_and_changed_however_they_were_saved(home, saved):
     assert settings.load(home) == settings.parse(TEXT)
     settings.save(home, "ears", "barge_in", "off")
     assert (settings.load(home).ears.barge_in, settings.load(home).audio.speaker) == ("off", "Café")
-    assert "# Mine." in home.settings_file.read_text() and "# The telly." in home.settings_file.read_text()
+    assert all(comment in files.read_text(home.settings_file, 1000) for comment in ("# Mine.", "# The telly."))
 
 
 @pytest.mark.parametrize(
