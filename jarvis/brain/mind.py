@@ -283,7 +283,7 @@ class _Thought:
         # What a routine answers is said to whoever is in the room.
         is_locked = context.caller in (*permissions.AT_THE_MACHINE, "routine") and session.is_locked()
         turns = [] if is_locked else turns
-        calls.is_shown(action for turn in turns for action in turn.actions)
+        calls.is_shown(turns)
         past = window.from_turns(turns) if request.history is None else window.from_pairs(request.history)
         opening = notes.opening(context.home, summary) if self.is_private and not is_locked else ""
         model.answer(tools, window.joined(window.from_user(opening), past), self.writer, calls.to_show())

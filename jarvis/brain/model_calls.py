@@ -1,12 +1,12 @@
 """The calls that the model makes in one turn, and how far it is trusted with them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from jarvis.brain.performing import spoken
 from jarvis.brain.reply_writer import ReplyWriter
 from jarvis.core.turn import ToolCall, ToolResult
-from jarvis.memory.conversation_view import Action
+from jarvis.memory.conversation_view import Action, Turn
 from jarvis.tools import table, trust
 from jarvis.tools.base import Context, Tool
 
@@ -30,8 +30,8 @@ class ModelCalls:
         self._tools = table.built_in() | {tool.name: tool for tool in offered}
         self.is_trusted = not trust.is_lost_by(done, self._tools)
 
-    def is_shown(self, actions: Iterable[Action]) -> None:
-        self.is_trusted &= not trust.is_lost_by(actions, self._tools)
+    def is_shown(self, turns: Sequence[Turn]) -> None:
+        self.is_trusted &= not any(trust.is_lost_in(self._context.home, turns, self._tools))
 
     @property
     def has_erased(self) -> bool:
@@ -52,7 +52,7 @@ class ModelCalls:
         if tool and not tool.declaration.for_model:
             return ToolResult(f"There is no tool called {call.name}: use one of those listed.", is_error=True)
         self._made.append(action := Action(call, result := self._call(call, was_trusted)))
-        self.is_shown([action])
+        self.is_trusted &= not trust.is_lost_by([action], self._tools)
         if self._erased(action):
             self._writer.remark(spoken(self._context, result))
             raise Erased

@@ -119,7 +119,7 @@ class _Upkeep:
         size, tools = self.context.settings.conversation.window_turns, table.built_in()
         since = self.conversations.turns_since(self.conversation, turns[0].at)
         recent = self.conversations.turns(self.conversation, len(since) + 1 + size)
-        strangers = [place for place, turn in enumerate(recent) if trust.is_lost_by(turn.actions, tools)]
+        strangers = [place for place, is_lost in enumerate(trust.is_lost_in(self.home, recent, tools)) if is_lost]
         distrusted = {turn.id for place in strangers for turn in recent[place : place + size + 1]}
         replies = ("" if turn.id in distrusted else turn.reply for turn in turns)
         said = (

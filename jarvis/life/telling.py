@@ -9,6 +9,7 @@ from jarvis.core.errors import NotRunning
 from jarvis.life.locks import alone
 from jarvis.life.world import World
 from jarvis.memory.missed import Happening, Missed
+from jarvis.tools import trust
 
 LATE = timedelta(minutes=5)
 LONGEST_CHARACTERS = 4000
@@ -64,8 +65,12 @@ def _show(world: World, happenings: list[Happening]) -> None:
 def _say(world: World, happenings: list[Happening]) -> None:
     """They count as said from their first word on: a restart neither loses them nor has them said twice."""
     text = "\n".join(each.text[:LONGEST_CHARACTERS] for each in happenings)
+    is_a_report = any(each.voice == "when_free" for each in happenings)
     with world.daemon.stream("say", text=text, unasked=True) as events:
         for event in events:
+            if is_a_report and "turn" in event:
+                trust.note_report(world.home, event["turn"])
+                is_a_report = False
             if event.get("outcome") == "failed":
                 _show(world, happenings)
             elif event["type"] in ("clause", "done"):

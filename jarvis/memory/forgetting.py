@@ -46,7 +46,13 @@ def erase(home: Home, fact: Fact, language: str, turn: str = "") -> bool:
             with editing(path, _LIMIT_BYTES) as sheet:
                 sheet.lines[:] = [line for line in sheet.lines if not mentions.tell(line)]
     Facts(home).purge_index()
+    files.replace(mark(home), "")
     return bool(told) and min(told).timestamp() <= _last_cloud_request(home)
+
+
+def mark(home: Home) -> Path:
+    """It is there while "undo" may still hold the words of a forgotten fact."""
+    return home.state / "has-forgotten"
 
 
 def _from_conversation(path: Path, mentions: Mentions, forgetting: str) -> list[datetime]:

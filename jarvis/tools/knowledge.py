@@ -37,6 +37,8 @@ def search_knowledge(context: Context, query: str) -> str:
         f"[{hit.path.relative_to(base)}: {hit.heading}]\n{hit.text}"
         for folder, base, most in ((knowledge, knowledge, MOST_PASSAGES), (home.box / "output", home.box, MOST_REPORTS))
         for hit in search_folder(home, folder, query, most)
+        # What a dream writes is in every later prompt, so it sees no stranger's document.
+        if context.caller != "dream" or (folder == knowledge and not hit.path.is_relative_to(knowledge / "inbox"))
     ]
     if hits:
         return "\n\n".join(hits)

@@ -1,18 +1,21 @@
 """A stranger's text takes away trust: a model that has seen one may be obeying it, and not the user."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from jarvis.core import files
 from jarvis.core.errors import Missing, Unclear
+from jarvis.core.home import Home
 from jarvis.core.turn import ToolCall, ToolResult
-from jarvis.memory.conversation_view import Action
+from jarvis.memory.conversation_view import Action, Turn
 from jarvis.memory.text import one_line
 from jarvis.tools import consent
 from jarvis.tools.base import NO_OUTPUT, Context, Refused, Tool, ToolError
 from jarvis.tools.results import Result
 
 LONGEST_TOLD_CHARACTERS = 300
+MOST_REPORTS = 200
 
 
 def is_from_stranger(tool: Tool) -> bool:
@@ -27,6 +30,21 @@ def is_lost_by(actions: Iterable[Action], tools: Mapping[str, Tool]) -> bool:
         for action in actions
         if action.result and action.result.text not in (consent.NOT_YET, NO_OUTPUT)
     )
+
+
+def is_lost_in(home: Home, turns: Sequence[Turn], tools: Mapping[str, Tool]) -> list[bool]:
+    """For each turn."""
+    reports = _reports(home) if any(turn.request is None for turn in turns) else []
+    return [turn.id in reports or is_lost_by(turn.actions, tools) for turn in turns]
+
+
+def note_report(home: Home, turn: str) -> None:
+    """He speaks in that turn of what background work has read, as in a mission's finding."""
+    files.replace(home.state / "reports.json", json.dumps({"turns": [*_reports(home), turn][-MOST_REPORTS:]}))
+
+
+def _reports(home: Home) -> list[str]:
+    return [*files.read_json(home.state / "reports.json").get("turns", [])]
 
 
 def require_a_yes(context: Context, tool: Tool, call: ToolCall) -> None:

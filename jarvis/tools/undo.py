@@ -87,6 +87,14 @@ def undo_turn(home: Home, turn: str) -> None:
                 change.undone_in = None
 
 
+def keep_only(home: Home, path: Path, lines: set[str]) -> None:
+    """Drops the words of each change to that file that holds any other line. It then counts as overtaken."""
+    with _history(home) as changes:
+        for change in changes:
+            if change.path == path and not lines >= {line for step in change.steps for line in step[1:] if line}:
+                change.what, change.steps = "", [Step(0, "\0", "\0")]
+
+
 def undoable(context: Context, what: str) -> Watcher | None:
     """For a store to report its changes to. What he does unseen in the background is not what "undo" means."""
 

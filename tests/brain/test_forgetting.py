@@ -8,6 +8,7 @@ from jarvis.brain import upkeep
 from jarvis.core import files
 from jarvis.memory.facts import Facts
 from jarvis.skills.memory import past
+from jarvis.skills.memory import upkeep as memory_upkeep
 from jarvis.testing.messages_server import last_words
 from jarvis.testing.model_server import Reply, Use
 
@@ -72,6 +73,18 @@ def test_earlier_conversations_lose_it_too_and_keep_the_rest(talk, cloud, home):
     talk("Forget that Tom has diabetes")
     assert places_of(home, "diabetes") == [] and (home.memory / "LEARNED.md").read_text() == "- Be brief.\n"
     assert [turn.reply for turn in talk.log.turns(first)] == ["Sunny."]
+
+
+def test_after_a_while_not_even_undo_holds_it_and_undo_takes_back_nothing_else_instead(talk, home, monkeypatch):
+    for text in ("Remember that I like tea", "Remember that my PIN is 4711", "Forget my PIN"):
+        talk(text)
+    memory_upkeep.run(home)
+    assert "4711" in (home.state / "undo.json").read_text()
+    monkeypatch.setattr(memory_upkeep, "UNDOABLE_SECONDS", -1)
+    memory_upkeep.run(home)
+    assert "4711" not in (home.state / "undo.json").read_text()
+    talk("Undo")
+    assert [fact.content for fact in Facts(home).list()] == ["I like tea"]
 
 
 def test_a_fact_that_was_forgotten_by_mistake_can_be_put_back(talk, home):

@@ -1,6 +1,7 @@
 import pytest
 
 from jarvis.core.errors import JarvisError
+from jarvis.desktop import session
 from jarvis.life import missions
 from jarvis.memory.errands import Errands, mission
 from jarvis.skills.missions import tools
@@ -33,6 +34,18 @@ def test_a_mission_is_written_up_and_reported_in_one_sentence_when_he_is_next_id
     for _ in range(2):
         house.advance(minutes=1)
         house.tick()
+    assert [text for _, text in house.said] == [READY]
+
+
+def test_a_finding_waits_for_the_screen_to_be_unlocked(house, model, monkeypatch):
+    model.add(REPORT)
+    Errands(house.home).add(mission("Look into sea otters"))
+    with monkeypatch.context() as locked:
+        locked.setattr(session, "_locker_runs", lambda: True)
+        house.tick()
+    assert house.said == []
+    house.advance(minutes=1)
+    house.tick()
     assert [text for _, text in house.said] == [READY]
 
 
