@@ -1,7 +1,7 @@
 """The volume, the media and the rest of the machine."""
 
 from jarvis.core.errors import JarvisError, Missing
-from jarvis.desktop import applications
+from jarvis.desktop import applications, players
 from jarvis.desktop.programs import Programs
 from jarvis.skills.machine import tools
 from jarvis.understanding.actions import Known, Plan, action, call
@@ -79,6 +79,12 @@ def battery(_: Known) -> Plan:
 @action
 def media(_: Known, action: str) -> Plan:
     return call(tools.media, action=action)
+
+
+@action
+def stop_media(known: Known) -> Plan:
+    """Another's player is only paused, as it may forget its place."""
+    return call(tools.media, action="stop" if known.look(lambda context: players.own(context.home.run)) else "pause")
 
 
 @action
