@@ -1,0 +1,115 @@
+"""Asking for something to be played."""
+
+import re
+from typing import Literal
+
+from jarvis.core.errors import JarvisError
+from jarvis.desktop import players
+from jarvis.languages.spelling import plain
+from jarvis.skills.music import names, playing, tools, wishes
+from jarvis.skills.music.wishes import Kind, Wish
+from jarvis.tools.base import Context
+from jarvis.understanding.actions import Call, ForTheModel, Known, Plan, action, call
+
+
+@action(free_text="verbatim", can_be_redone=True)
+def play(known: Known, text: str, shuffle: bool = False, verb: Literal["play", "put on", "switch"] = "play") -> Plan:
+    """The less the `verb` says, the more the words must: "switch on the lights" asks for no song of that name."""
+    if len(text) > names.LONGEST_CHARACTERS:
+        return None
+    meant = wishes.likeliest(wish := Wish(text), known.language)
+    found = known.look(playing.search).find(wish, known.language)
+    if verb != "play" and meant.kind == "any" and meant.name:
+        is_a_bare_title = not meant.by and all(fit.wish.kind in ("track", "album") for fit in found.fits)
+        if not found.is_named or (is_a_bare_title and _holds(known, "a_thing", meant.name)):
+            return None
+        if verb == "switch" and not any(fit.station or fit.wish.kind == "genre" for fit in found.fits):
+            return None
+    if not found.is_named and _holds(known, "another_order", text):
+        return None
+    if not found.is_named and _holds(known, "no_name", meant.name or meant.by):
+        return ForTheModel(known.say("music.not_found", name=text))
+    return call(tools.play, what=text, shuffle=shuffle or None)
+
+
+@action
+def play_episode(known: Known, episode: str, text: str = "", is_vague: bool = False) -> Plan:
+    own, text = known.look(playing.search), text or known.topic.get("podcast", "")
+    meant = wishes.likeliest(Wish(text), known.language)
+    name = meant.name if meant.kind in ("podcast", "news") else text
+    wish = Wish(name, "news" if meant.kind == "news" else "podcast")
+    if name and own.find(Wish(text, "podcast"), known.language).is_named:
+        wish = Wish(text, "podcast")
+    if is_vague and meant.kind != "podcast" and not own.find(wish, known.language).is_named:
+        return None
+    return call(tools.play, what=wish.name, kind=wish.kind, episode=episode)
+
+
+@action
+def episode_before(known: Known) -> Plan:
+    name = known.topic.get("podcast")
+    return call(tools.play, what=name, kind="podcast", episode="previous") if name else None
+
+
+@action
+def play_news(known: Known) -> Plan:
+    """With no news of the owner's, a model may search the web."""
+    if known.look(playing.search).find(Wish(kind="news"), known.language).fits:
+        return call(tools.play, kind="news")
+    return ForTheModel(known.say("music.no_news"))
+
+
+@action
+def play_or_resume(known: Known, kind: Kind) -> Plan:
+    """ "Play the music" goes on with what is paused, and else starts some."""
+    if known.look(_is_paused) or not known.look(playing.search).find(Wish(kind=kind), known.language).fits:
+        return Call("media", {"action": "play"})
+    return call(tools.play, kind=kind, episode="resume")
+
+
+@action(ends_the_talk=True)
+def stop_playing(known: Known, only_if_heard: bool = False) -> Plan:
+    """A bare "stop" is for his player only while that can be heard."""
+    status = known.look(_own_status)
+    return Call("media", {"action": "stop"}) if status == "Playing" or (status and not only_if_heard) else None
+
+
+@action
+def skip(known: Known, direction: int, duration: float = 30) -> Plan:
+    return call(tools.adjust_playing, skip_seconds=direction * duration)
+
+
+@action
+def restart_track(known: Known) -> Plan:
+    return call(tools.adjust_playing, restart=True) if known.look(_own_status) else None
+
+
+@action
+def shuffle(known: Known, on: bool) -> Plan:
+    return call(tools.adjust_playing, shuffle=on) if known.look(_own_status) or not on else call(tools.play, shuffle=on)
+
+
+@action(can_be_redone=True)
+def sleep_timer(known: Known, duration: float = 0, text: str = "") -> Plan:
+    stop = call(tools.adjust_playing, stop_in_seconds=duration)
+    if not text:
+        return stop
+    is_named = known.look(playing.search).find(Wish(text), known.language).is_sure
+    return [call(tools.play, what=text), stop] if is_named else None
+
+
+def _holds(known: Known, pattern: str, text: str) -> bool:
+    return bool(re.search(known.say.words(f"music.{pattern}"), plain(text)))
+
+
+def _own_status(context: Context) -> str:
+    own = players.own(context.home.run)
+    return own.status if own else ""
+
+
+def _is_paused(context: Context) -> bool:
+    try:
+        found = players.now_playing(context.home.run)
+    except JarvisError:
+        return False
+    return bool(found and found.status == "Paused")
