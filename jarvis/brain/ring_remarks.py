@@ -1,10 +1,11 @@
-"""What he adds to a reply about rings: one that nobody answered, or one that nobody may hear."""
+"""What he adds to a reply: a ring that nobody answered or nobody may hear, and lines that a save has dropped."""
 
 from jarvis import languages
 from jarvis.audio.alarm_volume import AlarmVolume
 from jarvis.brain.reply_writer import ReplyWriter
 from jarvis.core.turn import Outlet
 from jarvis.desktop.notify import notify
+from jarvis.skills.dropped import tools as dropped
 from jarvis.skills.timers import rings
 from jarvis.tools.base import Context
 from jarvis.tools.permissions import is_locked_out
@@ -23,6 +24,10 @@ def warn_if_muted(context: Context, writer: ReplyWriter) -> None:
 
 def tell_missed(context: Context, writer: ReplyWriter, outlet: Outlet) -> None:
     """Never after a question, which must come last."""
-    if not writer.has_asked and (untold := rings.untold(context.home)) and not is_locked_out(context):
+    if writer.has_asked:
+        return
+    if (untold := rings.untold(context.home)) and not is_locked_out(context):
         outlet.commit()
         writer.remark(rings.tell(context.home, untold, context.language))
+    for sentence in dropped.tell(context, outlet.commit):
+        writer.remark(sentence)

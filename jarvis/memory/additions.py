@@ -62,12 +62,16 @@ def note(path: Path, before: Sequence[str], after: Sequence[str], added: Sequenc
         record.left = [*map(_checksum, after)]
 
 
+def stored(path: Path) -> Record:
+    try:
+        return Record.model_validate(files.read_json(_record_file(path)))
+    except ValidationError:
+        return Record()
+
+
 def read(path: Path, lines: Sequence[str], lines_at: float) -> Record:
     """Brought up to date with the lines that the file has had since `lines_at`."""
-    try:
-        record = Record.model_validate(files.read_json(_record_file(path)))
-    except ValidationError:
-        record = Record()
+    record = stored(path)
     if record.watched and record.left != [*map(_checksum, lines)]:
         recent = [each for each in _dropped(record, lines) if lines_at - each.at < WATCHED_SECONDS]
         record.dropped, record.watched = [*record.dropped, *recent][-MOST_LINES:], []

@@ -1,15 +1,16 @@
 """Telling what a save has dropped, and putting it back. He never does that unasked: the save may have been meant."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from jarvis.core import files
 from jarvis.core.errors import JarvisError, Problem
 from jarvis.memory import additions
-from jarvis.memory.additions import Addition
+from jarvis.memory.additions import Addition, Record
 from jarvis.memory.sheet import Sheet, editing
 from jarvis.tools.base import Context, declare
+from jarvis.tools.permissions import is_locked_out
 from jarvis.tools.results import Result, Sentence
 from jarvis.tools.undo import LIMIT_BYTES, undoable
 
@@ -17,30 +18,32 @@ MOST_NAMED = 5
 
 
 def dropped(context: Context) -> dict[Path, list[Addition]]:
-    found = {}
+    return {path: record.dropped for path, record in _records(context) if record.dropped}
+
+
+def tell(context: Context, commit: Callable[[], None]) -> Iterator[str]:
+    """A sentence for each file with dropped lines that he has yet to speak of."""
+    for path, found in _records(context):
+        is_news = found != additions.stored(path) or not all(each.told_in for each in found.dropped)
+        if not is_news or is_locked_out(context):
+            continue
+        commit()
+        with files.locked(path), additions.edit(path, *_version_of(path)) as record:
+            if untold := [each for each in record.dropped if not each.told_in]:
+                # What he told of before, and was not asked for, went on purpose.
+                record.dropped = [each.model_copy(update={"told_in": context.turn}) for each in untold]
+        if untold:
+            yield context.say("dropped.told", file=path.name, lines=_named(context, untold))
+
+
+def _records(context: Context) -> Iterator[tuple[Path, Record]]:
     for path in additions.watched_files(context.home.box / "todo", context.home.memory):
         with suppress(JarvisError, OSError):  # Whatever needs that file says what is wrong with it.
-            if lines := additions.read(path, Sheet(path, LIMIT_BYTES).lines, additions.saved_at(path)).dropped:
-                found[path] = lines
-    return found
+            yield path, additions.read(path, *_version_of(path))
 
 
-def tell(context: Context, commit: Callable[[], None]) -> list[str]:
-    """A sentence for each file with dropped lines that he has yet to speak of."""
-    sentences = []
-    for path, found in dropped(context).items():
-        if untold := [each for each in found if not each.told_in]:
-            commit()
-            with (
-                files.locked(path),
-                additions.edit(path, Sheet(path, LIMIT_BYTES).lines, additions.saved_at(path)) as record,
-            ):
-                # What he told of before and was not asked for went on purpose.
-                record.dropped = [each for each in record.dropped if not each.told_in]
-                for each in record.dropped:
-                    each.told_in = context.turn
-            sentences.append(context.say("dropped.told", file=path.name, lines=_named(context, untold)))
-    return sentences
+def _version_of(path: Path) -> tuple[list[str], float]:
+    return Sheet(path, LIMIT_BYTES).lines, additions.saved_at(path)
 
 
 @declare("changes", undoable=True, for_model=lambda context: bool(dropped(context)))
