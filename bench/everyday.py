@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 
 from bench.report import Report, p50, p95, percent
-from jarvis.brain import reflexes
+from jarvis.brain import reflex
 from jarvis.core.home import Home
 from jarvis.core.models import embedding_folder
 from jarvis.testing.household import Household
@@ -40,17 +40,17 @@ def measure(options: argparse.Namespace, report: Report, folder: Path) -> None:
     rows = [row for row in rows if HALVES[checksum(row[2]) % 2] == options.half]
     judged = dict(line.rsplit(" ", 1) for line in JUDGED.read_text().splitlines())
     models = Home.find().models
-    reflexes.match(first := Home.under(folder / "first", models), "two words that are no reflex", "en")
+    reflex.Reflex(Context(first := Home.under(folder / "first", models)), "two words that are no reflex")
     before = megabytes()
-    reflexes.preload(first, "en")
-    reflexes.train(first, "en")
+    reflex.preload(first, "en")
+    reflex.train(first, "en")
     grown = megabytes() - before
     asked, taken, waits = Counter[str](), Counter[str](), []
     every_taken = wrong = unjudged = 0
     for number, (family, _, text) in enumerate(rows):
         household = Household(Home.under(folder / str(number), models))
         began = time.perf_counter()
-        list(reflexes.candidates(Context(household.home), text))
+        reflex.Reflex(Context(household.home), text)
         waited = (time.perf_counter() - began) * 1000
         reply = household.say(text)
         asked[family] += 1

@@ -15,11 +15,11 @@ import click
 import pytest
 
 from jarvis import settings
-from jarvis.brain import reflexes
 from jarvis.cli.verbs import jarvis as verbs
 from jarvis.core import files
 from jarvis.memory.facts import Facts
 from jarvis.memory.routines import Routines
+from jarvis.skills import catalog
 from jarvis.skills.lists.store import Todos
 from jarvis.testing import Sandbox, until
 from jarvis.testing.messages_server import MessagesServer
@@ -141,7 +141,7 @@ def test_each_toml_example_is_accepted(example, home):
         assert tomllib.loads(f"keys = [{example.text}]")["keys"]
     elif "[[reflex]]" in example.text:
         files.replace(home.config / "reflexes.toml", example.text)
-        reflexes.check(home, "en")
+        catalog.with_owners(home, "en")
     else:
         files.replace(home.settings_file, example.text)
         assert settings.load(home) != settings.Settings()

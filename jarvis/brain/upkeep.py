@@ -7,8 +7,9 @@ from contextlib import suppress
 from datetime import datetime
 
 from jarvis import settings
-from jarvis.brain import background, reflexes
+from jarvis.brain import background
 from jarvis.brain.errors import BrainError, NoBrain, Outage, OverBudget
+from jarvis.brain.reflex import Reflex
 from jarvis.brain.window import shortened
 from jarvis.core import files, soul
 from jarvis.core.home import Home
@@ -134,7 +135,7 @@ class _Upkeep:
 
     def _needed_thought(self, turn: Turn) -> bool:
         text = turn.request or ""
-        return bool(text) and not reflexes.match(self.home, text, self.context.language, spoken=turn.source == "room")
+        return bool(text) and not Reflex(self.context, text, spoken=turn.source == "room").actions
 
 
 def _after_last_forgetting(turns: Sequence[Turn]) -> Sequence[Turn]:

@@ -4,19 +4,19 @@ from datetime import UTC, datetime
 from typing import Any
 
 from jarvis import settings
-from jarvis.brain import reflexes
 from jarvis.brain.reflex import Reflex
 from jarvis.core.home import Home
 from jarvis.core.turn import ToolCall, ToolResult
 from jarvis.tools import table
 from jarvis.tools.base import Context
+from jarvis.tools.results import Sentence
 from jarvis.tools.toolbox import Toolbox
 
 _MACHINE = {
-    "set_volume": "The volume is at 40 percent.",
-    "set_brightness": "The brightness is at 40 percent.",
-    "media": "Playing: Nina Simone - Sinnerman",
-    "battery": "The battery is at 80 percent.",
+    "set_volume": Sentence("machine.volume", {"percent": 40}),
+    "set_brightness": Sentence("machine.brightness", {"percent": 40}),
+    "media": Sentence("machine.track_by", {"title": "Sinnerman", "artist": "Nina Simone"}),
+    "battery": Sentence("machine.battery", {"percent": 80}),
 }
 
 
@@ -47,17 +47,12 @@ class Household:
             self._reply, self.action = done.text, "+".join(reflex.actions)
             return done.text
         self.why_not = reflex.why_not()
-        for match in reflexes.candidates(context, text, after_a_question=asked):
-            reply = reflexes.perform(match, context, lambda name, given: self._call(context, name, given))
-            if reply is not None:
-                self._reply, self.action = reply, match.entry.do or match.entry.tool
-                return reply
         return None
 
     def _call(self, context: Context, name: str, arguments: dict[str, Any]) -> ToolResult:
         self.calls.append((name, arguments))
         if name in _MACHINE or table.built_in()[name].declaration.reaches_out:
-            return ToolResult(_MACHINE.get(name, "Done."))
+            return ToolResult("Done.", value=_MACHINE.get(name))
         result = Toolbox(context).call(ToolCall("call", name, arguments))
         self.refusals += [result.text] * result.is_error
         return result

@@ -63,6 +63,16 @@ class Phrasebook:
         counts = {"hour": minutes // 60, "minute": minutes % 60, "second": rest}
         return " ".join(format_unit(n, f"duration-{unit}", locale=self.locale) for unit, n in counts.items() if n)
 
+    def series(self, items: list[str]) -> str:
+        from babel.lists import format_list
+
+        return format_list(items, locale=self.locale)
+
+    def parts(self, text: str) -> list[str]:
+        """At the language's "and", if that is a word by itself."""
+        joiner = self.series(["", ""])
+        return [part.strip() for part in (text.split(joiner) if joiner[:1] == joiner[-1:] == " " else [text])]
+
     @property
     def locale(self) -> str:
         return (code_of(self.language) or "en").replace("-", "_")

@@ -4,15 +4,17 @@ from datetime import timedelta
 
 import pytest
 
-from jarvis.brain import reflexes
-from jarvis.brain.reflexes import book
+from jarvis import languages
+from jarvis.brain.reflex import Reflex
 from jarvis.core import files
-from jarvis.core.turn import ToolResult
+from jarvis.core.turn import ToolCall
+from jarvis.skills import catalog
 from jarvis.skills.lists.store import Todos
 from jarvis.skills.timers.store import Timers
 from jarvis.testing.household import Household
 from jarvis.tools import table
 from jarvis.tools.base import Context
+from jarvis.tools.toolbox import Toolbox
 
 CONVERSATIONS = {
     "he says which 7 he took": """
@@ -152,7 +154,7 @@ def test_a_question_lapses(house):
 def test_a_question_in_another_conversation_does_not_drop_this_one(home):
     def say(text, turn, previous):
         context = Context(home, caller="browser", said=text, turn=turn, previous_turn=previous)
-        return reflexes.perform(next(reflexes.candidates(context, text)), context, lambda *_: ToolResult("Done."))
+        return Reflex(context, text).perform(lambda *call: Toolbox(context).call(ToolCall("1", *call))).text
 
     assert say("set a timer", "desk 1", "") == "For how long?"
     assert say("set an alarm", "kitchen 1", "") == "For what time?"
@@ -174,15 +176,13 @@ def test_the_clock_and_the_units_follow_the_locale_or_a_setting(house, monkeypat
     assert (house.say("what time is it"), house.say("convert 2 kilos")) == (time, measure)
 
 
-def test_french_has_every_command_that_english_has():
+@pytest.mark.parametrize("language", languages.known()[1:])
+def test_each_language_has_every_command_that_english_has(language):
     def commands(language):
-        written = book.built_in(language)
-        every = [*written.reflexes, *(meaning.reflex for meaning in written.meanings if meaning.reflex)]
-        return {
-            (r.entry.do or r.entry.tool, r.entry.arguments.get("action"), r.entry.arguments.get("kind")) for r in every
-        }
+        rules = (rule for rule in catalog.built_in(language).rules if rule.action)
+        return {(rule.action, rule.arguments.get("action"), rule.arguments.get("kind")) for rule in rules}
 
-    assert commands("en") == commands("fr")
+    assert commands("en") == commands(language)
 
 
 def test_with_no_brain_a_spoken_request_gets_a_plain_sentence_and_the_advice_is_a_notice_once(talk):

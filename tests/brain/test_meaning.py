@@ -5,8 +5,8 @@ import os
 import psutil
 import pytest
 
-from jarvis.brain import reflexes
-from jarvis.brain.reflexes import book
+from jarvis.brain import reflex
+from jarvis.skills import catalog
 from jarvis.skills.timers.store import Timers
 from jarvis.testing.household import Household
 from jarvis.times.words import split
@@ -50,8 +50,8 @@ def house(home, monkeypatch):
 
 @pytest.mark.parametrize("said", TAKEN)
 def test_another_wording_is_understood(house, said):
-    examples = {example for meaning in book.built_in("en").meanings for example in meaning.examples}
-    assert not reflexes.match(house.home, said, "en") and " ".join(split(said)) not in examples
+    examples = {example for rule in catalog.built_in("en").rules if rule.wordings for example in rule.wordings.examples}
+    assert " ".join(split(said)) not in examples
     assert house.say(said) == TAKEN[said]
 
 
@@ -79,7 +79,7 @@ def test_what_was_preloaded_starts_no_thread_and_works_after_a_fork(house):
     import onnxruntime  # noqa: F401
 
     threads = psutil.Process().num_threads()
-    reflexes.preload(house.home, "en")
+    reflex.preload(house.home, "en")
     assert psutil.Process().num_threads() <= threads
     if not (child := os.fork()):
         os._exit(house.say("thank you that was useful") != "You're welcome.")

@@ -5,13 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jarvis.brain import reflexes
+from jarvis.brain.reflex import Reflex, first_call
 from jarvis.core import files
 from jarvis.core.errors import JarvisError
 from jarvis.core.turn import ToolCall
 from jarvis.desktop import levels, players, power, session
 from jarvis.memory.conversation import Conversations
 from jarvis.memory.facts import Facts
+from jarvis.skills import catalog
 from jarvis.skills.lists.store import Todos
 from jarvis.skills.timers.store import Timers
 from jarvis.speech.completeness import judge
@@ -30,12 +31,15 @@ def say(home, monkeypatch):
     turns = iter(range(100))
 
     def say(text, language="en", now=NOW):
-        if not (match := reflexes.match(home, text, language)):
-            return None
         context = Context(home, caller="room", said=text, turn=str(next(turns)), language=language, now=lambda: now)
-        return reflexes.perform(match, context, lambda name, given: Toolbox(context).call(ToolCall("1", name, given)))
+        say.done = Reflex(context, text).perform(lambda name, given: Toolbox(context).call(ToolCall("1", name, given)))
+        return say.done and say.done.text
 
     return say
+
+
+def actions(home, text, language, **how):
+    return Reflex(Context(home, language=language), text, **how).actions
 
 
 def cases(**by_language):
@@ -159,8 +163,7 @@ def test_after_a_cut_he_goes_on_or_repeats_and_with_no_cut_the_model_goes_on(hom
 
 @pytest.mark.parametrize(("text", "language"), cases(en="Stop. | Never mind.", fr="Laisse tomber.", de="Stop!"))
 def test_stop_gets_no_reply(home, say, text, language):
-    assert reflexes.match(home, text, language).stop
-    assert say(text, language) == ""
+    assert say(text, language) == "" and say.done.stop
 
 
 @pytest.mark.parametrize(
@@ -178,7 +181,7 @@ def test_stop_gets_no_reply(home, say, text, language):
     ),
 )
 def test_anything_more_or_less_than_a_command_goes_to_the_model(home, text, language):
-    assert reflexes.match(home, text, language) is None
+    assert not actions(home, text, language)
 
 
 def test_a_language_with_no_folder_keeps_the_english_reflexes(say):
@@ -186,7 +189,7 @@ def test_a_language_with_no_folder_keeps_the_english_reflexes(say):
 
 
 def test_typed_text_is_taken_at_its_word(home):
-    assert reflexes.match(home, "cancel all tires", "en", spoken=False) is None
+    assert not actions(home, "cancel all tires", "en", spoken=False)
 
 
 @pytest.mark.parametrize(
@@ -201,13 +204,13 @@ def test_typed_text_is_taken_at_its_word(home):
     ),
 )
 def test_an_everyday_command_is_a_reflex_and_ends_the_turn_at_once(home, text, language):
-    assert reflexes.match(home, text, language)
+    assert actions(home, text, language)
     assert judge(text, language) == "complete"
 
 
 @given(text=st.text() | st.lists(st.sampled_from(WORDS.split())).map(" ".join))
 def test_matching_any_text_changes_nothing(home, text):
-    reflexes.match(home, text, "en")
+    actions(home, text, "en")
     assert not any(folder.exists() for folder in (home.memory, home.box, home.state))
 
 
@@ -226,7 +229,7 @@ def test_the_owner_adds_reflexes_of_their_own(home, say, content):
     assert [todo.task for todo in Todos(home).list()] == ["Buy {number} oat milk"]
     assert say("We're out of time.") is None
     assert say("Wake me in an hour") == "Timer set for 1 hour."
-    assert reflexes.match(home, "Let's watch a movie!", "en").entry.arguments == {"percent": 30}
+    assert first_call(Context(home), "Let's watch a movie!").arguments == {"percent": 30}
 
 
 def test_the_owners_reflex_wins_but_gains_no_permission(home, say, tmp_path):
@@ -258,5 +261,5 @@ def test_the_owners_reflex_wins_but_gains_no_permission(home, say, tmp_path):
 def test_a_mistake_in_the_owners_file_is_named_and_the_built_in_reflexes_still_work(home, say, content, complaint):
     write_reflexes(home, content)
     with pytest.raises(JarvisError, match=f"reflexes.toml.*{complaint}"):
-        reflexes.check(home, "en")
+        catalog.with_owners(home, "en")
     assert say("what time is it") == "It's 2:05 PM."

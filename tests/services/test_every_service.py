@@ -79,7 +79,7 @@ def test_with_nothing_set_up_none_of_it_is_imported():
     command = [sys.executable, "-c", NOTHING_SET_UP, *REQUESTS.values()]
     modules = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout.split()
     theirs = ("jarvis.skills.calendar.sources", "jarvis.skills.home.link")
-    assert "jarvis.brain.reflexes" in modules
+    assert "jarvis.brain.reflex" in modules
     assert [name for name in modules if name.startswith((*theirs, "icalendar", "recurring_ical", "websockets"))] == []
 
 

@@ -20,7 +20,9 @@ def items(he, on=None):
 
 
 def test_a_shopping_list_is_made_read_ticked_and_cleared_apart_from_the_work(he):
-    assert "Made its list, and added #1" in he.does("add_to_list", list="my shopping list", items=["eggs", "bread", "milk"])
+    assert "Made its list, and added #1" in he.does(
+        "add_to_list", list="my shopping list", items=["eggs", "bread", "milk"]
+    )
     he.does("add_todo", task="Order milk for the office")
     he.does("add_todo", task="apples", list="groceries")
     he.does("update_todo", todo="bread", status="completed")
