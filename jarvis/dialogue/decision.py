@@ -56,6 +56,9 @@ def _after_a_topic(recognizer: Recognizer, topic: Topic, text: str, after_the_mo
     if not topic.has_acted:
         addition = _fragment(recognizer, text, "further_question") or addition
     last = topic.intents[-1] if topic.intents else None
+    if last and not topic.has_acted:  # After "when is my alarm", "change it to 8" is an order, not another question.
+        found = requests.understand(recognizer, text) if correction else []
+        yield Decision(found) if found and not found[0].is_fragment and not found[0].reading.free else None
     if last:
         yield _corrected(recognizer, topic, correction, text)
         yield _alone(amending.by_kind(recognizer, last, addition)) if addition else None

@@ -2,7 +2,7 @@
 
 from jarvis.times.said import When
 from jarvis.times.schedule import Schedule
-from jarvis.times.spoken import spoken_clock, spoken_day, spoken_days, spoken_duration, spoken_schedule
+from jarvis.times.spoken import spoken_clock, spoken_day, spoken_duration, spoken_schedule, spoken_stretch
 from jarvis.times.written import (
     parse_day,
     parse_duration,
@@ -16,5 +16,5 @@ from jarvis.times.written import (
 
 __all__ = [
     "Schedule", "When", "parse_day", "parse_duration", "parse_moment", "parse_schedule", "parse_time", "read_period",
-    "read_when", "spoken_clock", "spoken_day", "spoken_days", "spoken_duration", "spoken_schedule", "written_day",
+    "read_when", "spoken_clock", "spoken_day", "spoken_duration", "spoken_schedule", "spoken_stretch", "written_day",
 ]  # fmt: skip

@@ -58,7 +58,8 @@ def durations(words: Words, start: int, below: float = 1e9) -> Iterator[tuple[in
             yield end, seconds
             yield from ((after, seconds + part * unit) for after, part in _and_a_fraction(words, end))
             if unit in (60, 3600):  # "1 heure 30" leaves out the smaller unit.
-                yield from ((after, seconds + n * unit / 60) for after, n in whole_numbers(words, end, 60))
+                for at in words.maybe_past("and", end) if unit == 3600 else [end]:
+                    yield from ((after, seconds + n * unit / 60) for after, n in whole_numbers(words, at, 60))
             for joined in words.maybe_past("and", end):
                 yield from ((after, seconds + rest) for after, rest in durations(words, joined, below=unit))
 

@@ -137,9 +137,11 @@ class When:
             last = date(first.year, month, monthrange(first.year, month)[1])
         return whole_days(first, last) if first <= last else None
 
-    def days_off(self, today: date) -> Stretch | None:
-        """As `stretch`, but what is off "until Monday" is on again on Monday."""
-        days = self.stretch(today)
+    def days_off(self, now: datetime) -> Stretch | None:
+        """As `stretch`, but what is off "until Monday" is on again on Monday, and "for two days" counts from now."""
+        days = self.stretch(now.date())
+        if days and self.lasting and not (self.starting or self.names_a_day):
+            return days[0], days[1] + (now.replace(tzinfo=None, microsecond=0) - days[0])
         if days and self.until and not self.starting and (back := self.until.day(days[0].date())):
             return whole_days(days[0].date(), max(back - timedelta(1), days[0].date()))
         return days

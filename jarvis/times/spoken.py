@@ -36,6 +36,14 @@ def spoken_day(day: date, today: date | None, language: str) -> str:
     return languages.say(language, f"times.{key}", weekday=weekday, date=whole)
 
 
+def spoken_stretch(first: datetime, last: datetime, today: date, language: str) -> str:
+    """ "tomorrow", "from Monday, March 8 to Sunday, March 14"."""
+    if first.date() == last.date():
+        return spoken_day(first.date(), today, language)
+    ends = [spoken_day(end.date(), None, language) for end in (first, last)]
+    return languages.say(language, "times.stretch", first=ends[0], last=ends[1])
+
+
 def spoken_days(weekdays: Sequence[int], language: str) -> str:
     """ "on weekdays", "every Monday and Friday", "every day except Sunday"."""
     groups: dict[tuple[int, ...], str] = {(0, 1, 2, 3, 4): "weekdays", (5, 6): "weekends", tuple(range(7)): "daily"}

@@ -39,10 +39,6 @@ def _grown(
         if not is_nested:
             found += [*_times(words, place, known), *_repeats(words, place), *_bounds(words, place, known)]
         for end, piece in found:
-            # In "tomorrow 7" and "at 7" a bare number is a time. In "7 8" or "March 7" it is not.
-            is_loose = place == start and not words.is_schedule and (known.clocks or known.dated or known.delay_seconds)
-            if is_loose and any(clock.is_bare for clock in piece.get("clocks", ())):
-                continue
             if (when := _joined(known, piece, words.is_schedule)) and (end, when) not in seen:
                 seen.add((end, when))
                 yield end, when
@@ -65,6 +61,8 @@ def _joined(known: When, piece: Piece, is_schedule: bool) -> When | None:
             continue
         if key == "excepted" or (is_schedule and key in ("clocks", "weekdays")):
             piece[key] = had + value
+        elif key == "weekdays" and known.weeks_ahead is not None and set(value) < set(had):
+            continue  # "This weekend", and then "Saturday".
         elif is_schedule and key == "part":
             piece[key] = "several"
         else:
@@ -169,7 +167,7 @@ def _clock_lists(words: Words, start: int, most: int) -> Iterator[tuple[int, tup
     """ "7 and 7:30", "8 am, 2 pm and 8 pm"."""
     for end, clock in clocks(words, start) if most else ():
         yield end, (clock,)
-        for joined in words.past("and", end) + ([] if clock.is_bare else [end]):
+        for joined in words.past("and", end) + ([] if clock.is_bare and ":" not in words[end] else [end]):
             for after, rest in (found for at in _padded(words, joined) for found in _clock_lists(words, at, most - 1)):
                 if joined > end or len(rest) > 1:
                     yield after, (clock, *rest)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from jarvis.core.turn import Intent
 from jarvis.languages.spelling import stem
+from jarvis.times import read_when
 from jarvis.times.numbers import counts, durations, numbers
 from jarvis.times.when import whens
 from jarvis.understanding import matching, pieces
@@ -146,3 +147,16 @@ def _first(recognizer: Recognizer, intents: Iterator[Intent]) -> Match | None:
         if is_read and (found := recognizer.planned(intent)):
             return found
     return None
+
+
+def on_the_same_day(recognizer: Recognizer, first: Match, then: Match) -> Match:
+    """In "tomorrow at 5, and another at 6", the day is said once for both."""
+    said = [" ".join(said for name, said in each.intent.slots.items() if name in TIME_SLOTS) for each in (first, then)]
+    when, before = read_when(said[1], recognizer.known.language), recognizer.heard(said[0])
+    lacks_a_day = when and when.clocks and not when.names_a_day and not when.repeats
+    if not lacks_a_day or first.intent.action != then.intent.action:
+        return then
+    days = " ".join(before.said(span.start, span.stop) for span in pieces.spans(pieces.days, before))
+    name = next(name for name in then.intent.slots if name in TIME_SLOTS)
+    found = _first(recognizer, iter([_with(then.intent, **{name: f"{then.intent.slots[name]} {days}"})]))
+    return replace(found, reading=then.reading) if found else then

@@ -47,8 +47,10 @@ def spans(kind: Kind, placed: Placed) -> list[range]:
 def replaced(old: str, new: str, known: Known, *, is_a_time: bool) -> str | None:
     """`old` with its last piece of the kind that `new` is exchanged for that. None if it has none."""
     before, piece = Placed(old, known), Placed(new, known)
-    lengths = spans(durations, before)
-    if is_one(durations, piece):
+    # « À 7 heures » is no length.
+    is_by_the_clock = is_a_time and not any(when.delay_seconds for _, when in whens(before.words, 0))
+    lengths = [] if is_by_the_clock else spans(durations, before)
+    if is_one(durations, piece) and not (is_by_the_clock and is_one(clocks, piece)):
         kinds: list[Kind] = [durations]
     elif lengths and is_one(numbers, piece):
         return _with_other_count(before, lengths[-1], piece)

@@ -59,7 +59,7 @@ def _several(recognizer: Recognizer, text: str) -> list[Match]:
     for joint in _joints(heard):
         first = recognizer.match(heard.said(0, joint.start))
         for rest in _rests(recognizer, heard, joint, first) if first and not first.is_fragment else ():
-            parts = [first, *rest] if first else []
+            parts = [first, *(amending.on_the_same_day(recognizer, first, each) for each in rest)] if first else []
             if not whole or sum(part.reading.free_words for part in parts) + len(joint) < whole.reading.free_words:
                 return parts
     return [whole] if whole else []

@@ -78,6 +78,8 @@ def time_beside_text(words: Words, start: int) -> Iterator[tuple[int, None]]:
     """Free text must not be robbed of "a table for 4" or "prepare for tomorrow"."""
     if words.past("common.leans_on_text", start) or (start and words.past("common.leans_on_text", start - 1)):
         return
+    if any(piece.keys() == {"part"} for _, piece in words.meanings("days", start)):  # "Parents evening at 6".
+        return
     mere_ordinals = {end for end, _ in ordinals(words, start)}
     for end, when in whens(words, start):
         says_at = any(words.past("at", place) for place in range(start, end))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, time
 from typing import Literal
 
 from jarvis.core.errors import Missing, Problem, Unclear
@@ -12,7 +12,7 @@ from jarvis.memory.naming import matches
 from jarvis.memory.routines import Action, ParsedRoutines, Routine, Routines
 from jarvis.memory.sheet import Watcher
 from jarvis.skills.routines.check import refuse_if_hopeless
-from jarvis.times import Schedule, read_period, read_when, spoken_schedule
+from jarvis.times import Schedule, read_period, read_when, spoken_schedule, spoken_stretch
 from jarvis.times.schedule import Stretch, whole_days
 from jarvis.tools import consent
 from jarvis.tools.base import Context, declare
@@ -27,10 +27,12 @@ class RoutineChanged(Result):
     change: Change | Literal["add"]
     routine: Routine
     warning: str = ""
+    skipped: Stretch | None = None
 
     def reply(self, say: Wording) -> str:
         coming = None if self.routine.paused or self.change == "remove" else self.routine.next_after(say.now)
-        parts = [say(f"routines.{self.change}", routine=_spoken(self.routine, say))]
+        days = self.skipped and spoken_stretch(*self.skipped, say.now.date(), say.language)
+        parts = [say(f"routines.{self.change}", routine=_spoken(self.routine, say), days=days)]
         parts += [say("routines.next", clock=say.clock(coming), day=say.day(coming.date()))] if coming else []
         return " ".join([*parts, say(f"routines.{self.warning}")] if self.warning else parts)
 
@@ -100,6 +102,7 @@ def change_routine(
     old = store.read().numbered(number)
     change = "skip" if when and change in ("pause", "remove") else change
     new = replace(old, paused=change == "pause") if change in ("pause", "resume") else old
+    days = None
     if change == "skip":
         coming = (old.next_after(now) or now).date()
         days = _stretch(when, context) if when else whole_days(coming, coming)
@@ -114,7 +117,7 @@ def change_routine(
     if change in ("resume", "move", "rename"):
         _confirm(context, new)
     store.put(number, None if change == "remove" else new)
-    return RoutineChanged(change, new)
+    return RoutineChanged(change, new, skipped=days)
 
 
 def _moved(old: Schedule, text: str, now: datetime, language: str) -> Schedule:
@@ -135,7 +138,12 @@ def _rescheduled(old: Routine, schedule: Schedule) -> Routine:
 
 def _stretch(text: str, context: Context) -> Stretch:
     when = read_period(text, context.language)
-    if not when or when.repeats or when.has_time or not (days := when.days_off(context.now().date())):
+    if (
+        not when
+        or when.repeats
+        or when.has_time
+        or not (days := when.days_off(datetime.combine(context.now(), time())))
+    ):
         raise Missing("routines.which_days", slot="days", drop=("days",))
     return days
 

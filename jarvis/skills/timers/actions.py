@@ -24,8 +24,9 @@ from jarvis.understanding.slots import Slot
 
 def _period(words: Words, start: int) -> Iterator[tuple[int, None]]:
     """Not the number in "two alarms" or "the second alarm"."""
-    counted = {end for end, _ in ordinals(words, start) if words.past("common.counted", end)}
-    counted |= {end for end, _ in numbers(words, start) if words.past("timers.plurals", end)}
+    places = words.maybe_past("padding", start)
+    counted = {end for at in places for end, _ in ordinals(words, at) if words.past("common.counted", end)}
+    counted |= {end for at in places for end, _ in numbers(words, at) if words.past("timers.plurals", end)}
     return ((end, None) for end, _ in periods(words, start) if end not in counted)
 
 

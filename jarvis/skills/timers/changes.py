@@ -27,7 +27,8 @@ def planned(
     if purpose or (when and when.repeats):
         if not when or not when.has_time:
             raise Missing("timers.what_time", slot="time")
-        if when.needs_a_day:
+        is_any_day = purpose == "reminder" and when.weeks_ahead is not None and when.weekdays[1:]  # "This weekend".
+        if when.needs_a_day or is_any_day:
             raise Missing("timers.which_day", slot="time")
         if when.repeats:
             each = [replace(when, clocks=(clock,)) for clock in when.clocks] or [when]

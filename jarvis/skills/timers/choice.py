@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 from jarvis.core.errors import Unclear
 from jarvis.memory.matching import either
 from jarvis.memory.naming import matches
-from jarvis.skills.timers.spoken import names, spoken_stretch
+from jarvis.skills.timers.spoken import names, stretch
 from jarvis.skills.timers.timer import Timer
 from jarvis.times import When, parse_duration, read_period
 from jarvis.times.clocks import hour_in
@@ -72,8 +72,10 @@ def find(wanted: Wanted, timers: Sequence[Timer], say: Wording) -> Found:
     soonest = sorted(timers, key=lambda timer: timer.due)
     if by_id := [timer for timer in timers if timer.id == first]:
         return _by_time(by_id, rest, say) or Found(by_id)
-    if picked := {"": soonest, "next": soonest[:1], "last": timers[-1:]}.get(wanted.words):
-        return Found(picked)
+    if wanted.words in ("", "last"):
+        return Found(timers[-1:] if wanted.words else soonest)
+    if timers and wanted.words == "next":
+        return Found(soonest[:1], days=(ring := next(soonest[0].rings(say.now)), ring))
     seconds = parse_duration(wanted.words)
     if by_length := [timer for timer in soonest if timer.seconds == seconds]:
         return Found(by_length)
@@ -113,7 +115,7 @@ def _stretches(when: When, now: datetime) -> Iterator[Stretch | None]:
     today = now.date()
     if when.days_ahead == 1 and now.hour < NIGHT_ENDS_HOUR:  # Tomorrow begins after sleep.
         yield datetime.combine(today, time()), datetime.combine(today, time(12))
-    if not (days := when.days_off(today)):
+    if not (days := when.days_off(now)):
         yield from () if when.names_a_day or when.until or when.lasting else (None,)
         return
     yield (days[0] + timedelta(hours=12), days[1] + timedelta(hours=5)) if when.part == "night" else days
@@ -159,5 +161,5 @@ def chosen(wanted: Wanted, timers: Sequence[Timer], say: Wording, usual_kind: st
 
 def none_such(kind: str, found: Found, has_others: bool, say: Wording) -> str:
     if found.days and found.when and not (found.when.clocks or found.when.part) and found.is_sure and kind != "timer":
-        return say(f"timers.no_{kind}_then", days=spoken_stretch(found.days, say))
+        return say(f"timers.no_{kind}_then", days=stretch(found.days, say))
     return say(f"timers.no_such_{kind}" if has_others else f"timers.no_{kind}s")

@@ -132,7 +132,7 @@ class Change:
         if self.days:
             again = next(new.rings(say.now, self.days[1]), None)
             said = say(
-                f"timers.{self.how}", timer=spoken.name(old, say, self.ring), days=spoken.spoken_stretch(self.days, say)
+                f"timers.{self.how}", timer=spoken.name(old, say, self.ring), days=spoken.stretch(self.days, say)
             )
             return f"{said} {say('timers.rings_again', when=spoken.at_times(new, say, again))}" if again else said
         both = [spoken.at_times(each, say, self.ring) for each in (self.split_off, new) if each]

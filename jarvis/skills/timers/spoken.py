@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from jarvis.skills.timers.timer import Timer
-from jarvis.times import spoken_day, spoken_schedule
+from jarvis.times import spoken_schedule, spoken_stretch
 from jarvis.times.schedule import Stretch
 from jarvis.tools.results import Wording
 
@@ -68,11 +68,8 @@ def status(timers: Sequence[Timer], say: Wording) -> str:
     return say("timers.timer_status", timers=say.series(each))
 
 
-def spoken_stretch(days: Stretch, say: Wording) -> str:
-    first, last = (day.date() for day in days)
-    if first == last:
-        return say.day(first)
-    return say("timers.stretch", first=spoken_day(first, None, say.language), last=spoken_day(last, None, say.language))
+def stretch(days: Stretch, say: Wording) -> str:
+    return spoken_stretch(*days, say.now.date(), say.language)
 
 
 def for_model(timer: Timer, say: Wording) -> str:
@@ -83,5 +80,5 @@ def for_model(timer: Timer, say: Wording) -> str:
         return f"{what}, paused with {left} left"
     repeat = f", repeating {at_times(timer, say)}" if timer.series else ", repeating" if timer.repeat else ""
     skipped = [days for days in timer.series.skipped if days[1].date() >= say.now.date()] if timer.series else []
-    repeat += "".join(f", not {spoken_stretch(days, say)}" for days in skipped if days[0] > next(timer.rings(say.now)))
+    repeat += "".join(f", not {stretch(days, say)}" for days in skipped if days[0] > next(timer.rings(say.now)))
     return f"{what}, rings {timer.due.astimezone(say.now.tzinfo):%A %Y-%m-%d %H:%M}, in {left}{repeat}"

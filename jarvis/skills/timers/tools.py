@@ -195,7 +195,7 @@ def _counted(timer: Timer, action: str, seconds: int, say: Wording) -> Change:
 
 def _paused(store: Timers, found: Found, text: str, say: Wording) -> TimersChanged:
     when = read_period(text, say.language)
-    if not (days := when.days_off(say.now.date()) if when and not when.repeats else found.days):
+    if not (days := when.days_off(say.now) if when and not when.repeats else found.days):
         raise Missing("timers.until_when", slot="until")
     ringing = [timer for timer in found.timers if any(Found([], days=days).rings(timer, say.now))]
     paused = [changes.skipped(timer, timer.series, days, say.now) for timer in ringing if timer.series]
@@ -214,9 +214,7 @@ def _resumed(store: Timers, wanted: Wanted, timers: Sequence[Timer], text: str, 
         return TimersChanged([])
     found, when = chosen(wanted, [*whole], say, "alarm"), read_period(text, say.language)
     days = (
-        (when and when.days_off(say.now.date()))
-        or found.days
-        or (datetime.min.replace(day=2), datetime.max.replace(day=30))
+        (when and when.days_off(say.now)) or found.days or (datetime.min.replace(day=2), datetime.max.replace(day=30))
     )
     olds = [(old, old.series) for old in map(whole.__getitem__, found.timers) if old.series]
     return _stored(store, [Change("resumed", old, old.scheduled(rule.resuming(*days), say.now)) for old, rule in olds])

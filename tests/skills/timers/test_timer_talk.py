@@ -1,0 +1,204 @@
+"""What he says and what he stores, on a Wednesday at 14:00."""
+
+import shutil
+from datetime import datetime, timedelta
+from itertools import islice
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from jarvis.memory.routines import Routines
+from jarvis.skills.timers.store import Timers
+from jarvis.testing.household import Household
+
+WEEKDAYS = "set an alarm for 6:30 on weekdays > Alarm set for 6:30 AM on weekdays."
+EN_SEMAINE = "mets une alarme à 6 h 30 en semaine > L'alarme sonnera en semaine à 6 h 30."
+PILLS = "remind me to take my pills every day at 8 pm > I'll remind you at 8:00 PM every day: take my pills."
+RICE = "set a rice timer for 12 minutes > Your rice timer is set for 12 minutes."
+
+# A line is a request and a part of the reply, or after "=" the next three rings of each thing that is stored.
+ENGLISH = {
+    "a day's alarm is skipped, and put back": f"""{WEEKDAYS}
+        skip Friday's alarm > Skipped the alarm for 6:30 AM on Friday. It rings again at 6:30 AM on Monday.
+        = 4/3 6:30, 8/3 6:30, 9/3 6:30
+        turn Friday's alarm back on > It is back on
+        = 4/3 6:30, 5/3 6:30, 8/3 6:30""",
+    "cancelling or moving a day's alarm spares the series": f"""{WEEKDAYS}
+        cancel Friday's alarm > Skipped the alarm for 6:30 AM on Friday.
+        move tomorrow's alarm to 8 > Just this once, it rings at 8:00 AM tomorrow.
+        make Monday's alarm 7:45 > Just this once, it rings at 7:45 AM on Monday.
+        cancel Saturday's alarm > No alarm rings on Saturday.
+        = 4/3 8:00, 8/3 7:45, 9/3 6:30""",
+    "a skipped day has no alarm, and he tells the next": f"""{WEEKDAYS}
+        don't wake me tomorrow > Skipped the alarm for 6:30 AM tomorrow.
+        do I have an alarm tomorrow > No alarm rings tomorrow. The next is the alarm for 6:30 AM on Friday.
+        when's my next alarm > Your alarm is set for 6:30 AM on Friday.
+        how long until my alarm > rings in 1 day, 16 hours and 30 minutes.""",
+    "today's ring of a daily reminder is skipped": f"""{PILLS}
+        cancel today's pill reminder > Skipped the reminder at 8:00 PM today: take my pills.
+        my reminders for tomorrow > You have one reminder: take my pills, at 8:00 PM tomorrow.
+        = take my pills 4/3 20:00, 5/3 20:00, 6/3 20:00
+        stop reminding me to take my pills > Cancelled the reminder at 8:00 PM every day
+        =""",
+    "a series changes only after a question, or for words that mean it": f"""{WEEKDAYS}
+        cancel my alarm > It rings at 6:30 AM on weekdays. Do you mean just tomorrow, or every time?
+        = 4/3 6:30, 5/3 6:30, 8/3 6:30
+        just tomorrow > Skipped the alarm for 6:30 AM tomorrow.
+        move my alarm to 7 > Do you mean just on Friday, or every time?
+        every time > It now rings at 7:00 AM on weekdays, next at 7:00 AM on Friday.
+        cancel my alarm on Fridays > It now rings at 7:00 AM every Monday, Tuesday, Wednesday and Thursday
+        move my alarm on Mondays to 8 > It now rings at 8:00 AM every Monday and at 7:00 AM every Tuesday
+        = 8/3 8:00, 15/3 8:00, 22/3 8:00; 9/3 7:00, 10/3 7:00, 11/3 7:00
+        cancel my weekday alarms > Cancelled
+        =""",
+    "a holiday pauses what repeats and leaves the alarm for the flight": f"""{WEEKDAYS}
+        set a flight alarm for 5 am on Saturday > Your flight alarm is set for 5:00 AM on Saturday.
+        pause my alarms until the 11th > It rings again at 6:30 AM on Thursday, March 11. I left the flight alarm
+        = flight 6/3 5:00; 11/3 6:30, 12/3 6:30, 15/3 6:30
+        resume my alarms > It is back on
+        pause my alarms > Until when?
+        Friday > It rings again at 6:30 AM on Friday.
+        skip my alarms for the next two days > It rings again at 6:30 AM on Monday.""",
+    "midnight, the small hours and the weekend": """
+        set an alarm every Friday night at midnight > 12:00 AM every Saturday.
+        set an alarm for 12:30 in the morning > 12:30 AM tomorrow.
+        set a weekend alarm for nine > 9:00 AM at weekends.
+        = 4/3 0:30; 6/3 0:00, 13/3 0:00, 20/3 0:00; 6/3 9:00, 7/3 9:00, 13/3 9:00""",
+    "months and weeks ahead": """
+        remind me to renew the permit in two months at 9 am > at 9:00 AM on Monday, May 3: renew the permit.
+        remind me in 3 weeks to check the tyres > For what time?
+        10 in the morning > at 10:00 AM on Wednesday, March 24: check the tyres.
+        remind me this weekend at 10 to wash the car > On which day?
+        Sunday > at 10:00 AM on Sunday: wash the car.
+        = wash the car 7/3 10:00; check the tyres 24/3 10:00; renew the permit 3/5 9:00""",
+    "two reminders in one breath share their day": """
+        remind me to call Sam at 5 and to feed the cat at 6 > at 6:00 PM today: feed the cat.
+        remind me tomorrow to shop at 9 and to cook at 11 > at 11:00 AM tomorrow: cook.
+        = call Sam 3/3 17:00; feed the cat 3/3 18:00; shop 4/3 9:00; cook 4/3 11:00""",
+    "the text of a reminder keeps its own words": """
+        remind me about parents evening on Friday at 6 > at 6:00 PM on Friday: parents evening.
+        remind me to book a table for 4 at 6 > at 6:00 PM today: book a table for 4.
+        remind me to call Sam at 5 or 6 > MODEL
+        remind me to buy bread when I leave > MODEL""",
+    "a rough length is no name": """
+        set a timer for about 20 minutes > Timer set for 20 minutes.
+        make that 15 > Timer set for 15 minutes.
+        set a timer for an hour and 15 > Timer set for 1 hour and 15 minutes.
+        use the 24 hour clock > 24-hour
+        = 3/3 14:15; 3/3 15:15""",
+    "repeats": """
+        remind me to pay the rent on the first of every month > For what time?
+        9 am > at 9:00 AM on the 1st of every month: pay the rent.
+        remind me every other Thursday at 7 pm to put the bins out > every 2 weeks on Thursday starting tomorrow
+        remind me to drink every 2 hours > every 2 hours, next at 4:00 PM today: drink.
+        remind me to stretch every day until Friday at 10 > every day until Friday, March 5: stretch.
+        = drink 3/3 16:00, 3/3 18:00, 3/3 20:00; stretch 4/3 10:00, 5/3 10:00; \
+put the bins out 4/3 19:00, 18/3 19:00, 1/4 19:00; pay the rent 1/4 9:00, 1/5 9:00, 1/6 9:00""",
+    "a reminder is moved, renamed and asked about": """
+        remind me to call mum at 3 > at 3:00 PM today
+        move my reminder to call mum to 4 > It now rings at 4:00 PM today.
+        when is my mum reminder > call mum, at 4:00 PM today.
+        change it to 4:30 > It now rings at 4:30 PM today.
+        move the mum reminder to Friday > It now rings at 4:30 PM on Friday.
+        rename my reminder to call mum to call dad > It is now the reminder at 4:30 PM on Friday: call dad.
+        = call dad 5/3 16:30""",
+    "a timer is changed and asked about by its name": f"""{RICE}
+        how long on the rice > You have 12 minutes left on the rice timer.
+        change the timer to 15 minutes > You have 15 minutes left on the rice timer.
+        give the rice another 2 minutes > You have 17 minutes left on the rice timer.
+        call it risotto > You have 17 minutes left on the risotto timer.
+        how long on the train > MODEL
+        = risotto 3/3 14:17""",
+}
+FRENCH = {
+    "un seul jour change": f"""{EN_SEMAINE}
+        annule l'alarme de vendredi > Je saute l'alarme prévue vendredi à 6 h 30. Cela reprend lundi à 6 h 30.
+        décale l'alarme de demain à 8 heures > Pour cette fois, cela sonnera demain à 8 h 00.
+        est-ce que j'ai une alarme vendredi > Non, aucune alarme ne sonne vendredi.
+        = 4/3 8:00, 8/3 6:30, 9/3 6:30
+        annule mon alarme > Vous voulez dire seulement demain, ou à chaque fois ?
+        juste demain > Je saute
+        suspends mes alarmes jusqu'au 11 > Cela reprend le jeudi 11 mars à 6 h 30.
+        = 11/3 6:30, 12/3 6:30, 15/3 6:30""",
+    "six heures est le matin": """
+        rappelle-moi demain à 6 heures de sortir le chien > demain à 6 h 00 : sortir le chien.
+        réveille-moi demain à 7 heures moins le quart > demain à 6 h 45.
+        non, à 7 heures > demain à 7 h 00.
+        rappelle-moi dans deux mois à 9 heures de payer > le lundi 3 mai à 9 h 00 : payer.
+        = sortir le chien 4/3 6:00; 4/3 7:00; payer 3/5 9:00""",
+    "un minuteur par son nom": """
+        mets un minuteur de 12 minutes pour le riz > Minuteur riz lancé pour 12 minutes.
+        change le minuteur à 15 minutes > Il reste 15 minutes sur le minuteur riz.
+        il reste combien de temps pour le riz > Il reste 15 minutes sur le minuteur riz.
+        = riz 3/3 14:15""",
+}
+
+
+@pytest.fixture
+def house(home):
+    house = Household(home)
+    house.now = datetime(2027, 3, 3, 14, tzinfo=ZoneInfo("Europe/Paris"))
+    return house
+
+
+def stored(house):
+    def rings(timer):
+        return ", ".join(f"{ring:%-d/%-m %-H:%M}" for ring in islice(timer.rings(house.now), 3))
+
+    return "; ".join(f"{timer.label} {rings(timer)}".strip() for timer in Timers(house.home).list(house.now))
+
+
+@pytest.mark.parametrize("name", ENGLISH | FRENCH)
+def test_he_says_what_he_stored(house, name):
+    house.language = "fr" if name in FRENCH else "en"
+    for line in map(str.strip, (ENGLISH | FRENCH)[name].strip().splitlines()):
+        if line.startswith("="):
+            assert stored(house) == line[2:]
+        else:
+            request, reply = line.split(" > ")
+            assert reply in (house.say(request) or "MODEL"), request
+
+
+def test_after_midnight_tomorrow_morning_is_the_coming_one(house):
+    house.now = house.now.replace(hour=0, minute=40)
+    assert house.say("remind me tomorrow morning at 9 to vote") == "I'll remind you at 9:00 AM today: vote."
+    house.say("wake me at 7 every day")
+    assert house.say("skip tomorrow's alarm").startswith("Skipped the alarm for 7:00 AM today.")
+    assert stored(house) == "vote 3/3 9:00; 4/3 7:00, 5/3 7:00, 6/3 7:00"
+
+
+def test_the_stopwatch_counts_only_while_it_runs(house):
+    for request, reply in [
+        ("how long on the stopwatch", "The stopwatch hasn't been started."),
+        ("start a stopwatch", "The stopwatch is running."),
+        ("start the stopwatch", "The stopwatch is running, at 1 minute."),
+        ("stop the stopwatch", "The stopwatch stopped at 2 minutes."),
+        ("resume the stopwatch", "The stopwatch is running, at 2 minutes."),
+        ("reset the stopwatch", "The stopwatch is back at zero. It was at 3 minutes."),
+    ]:
+        assert house.say(request) == reply
+        house.now += timedelta(minutes=1)
+    assert stored(house) == ""
+
+
+def test_the_stopwatchs_first_format_opens(house):
+    house.say("start a stopwatch")
+    shutil.copy(Path(__file__).parents[2] / "fixtures/formats/stopwatch-1.json", house.home.state / "stopwatch.json")
+    assert house.say("check the stopwatch") == "The stopwatch is running, at 11 minutes and 30 seconds."
+
+
+def test_a_routine_is_moved_skipped_renamed_and_asked_about_by_name(house):
+    def routines():
+        return [*map(str, Routines(house.home).read().routines)]
+
+    assert "It next runs at 10:00 AM tomorrow." in house.say("every weekday at 10 say time to stretch")
+    assert "11:00 AM on weekdays" in house.say("move my stretch routine to 11")
+    assert "won't run on Friday" in house.say("cancel Friday's stretch routine")
+    assert routines() == ["at 11:00 on weekdays except 2027-03-05, say: time to stretch"]
+    assert house.say("what routines do I have on Friday") == "There is no such routine."
+    assert "time to stretch" in house.say("what routines do I have tomorrow")
+    house.say("rename the stretch routine to stand up")
+    house.say("resume the stand routine")
+    assert routines() == ["at 11:00 on weekdays, say: stand up"]
+    assert house.say("delete my routine").startswith("Removed") and routines() == []
