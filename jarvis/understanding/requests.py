@@ -121,6 +121,10 @@ def _repaired(recognizer: Recognizer, head: str, tail: str, repairs: int) -> lis
     if len(so_far) == 1 and (found := amending.by_kind(recognizer, so_far[0].intent, tail)):
         return [found]
     before, after = recognizer.heard(head), recognizer.heard(tail)
+    for joint in _joints(after) if len(so_far) == 1 else ():  # Another request may follow the repair.
+        found = amending.by_kind(recognizer, so_far[0].intent, after.said(0, joint.start))
+        if found and _is_an_order(rest := understand(recognizer, after.said(joint.stop), repairs)):
+            return [found, *rest]
     for wording in _spliced(before, after):
         if parts := understand(recognizer, wording, repairs):
             return parts
