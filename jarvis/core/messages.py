@@ -305,8 +305,8 @@ Report = Failed | Voiced | Sustained | Paused | Silence | Clause | Foreseen | Ab
 
 @dataclass(frozen=True)
 class JobDone:
-    lessons: dict[str, object] | None = None
-    """What a dream wants kept."""
+    result: dict[str, object] | None = None
+    """Such as what a dream wants kept."""
 
 
 # The audio process

@@ -15,6 +15,7 @@ from jarvis.core.client import Event
 from jarvis.core.errors import JarvisError, explain
 from jarvis.daemon.hub import Hub
 from jarvis.daemon.inbox import Inbox
+from jarvis.daemon.jobs import Job, Jobs
 from jarvis.daemon.live_settings import LiveSettings, stamp
 from jarvis.daemon.other_audio import OtherAudio
 from jarvis.desktop.notify import notify
@@ -24,12 +25,17 @@ from jarvis.skills.timers import rings
 from jarvis.skills.timers.rings import Ringing, Rung
 from jarvis.skills.timers.store import Timer, Timers
 
+OWN_SOUND_PATIENCE_SECONDS = 5
+
 
 class Alarms:
     def __init__(
-        self, live: LiveSettings, others: OtherAudio, inbox: Inbox, hub: Hub, now: Callable[[], datetime]
+        self, live: LiveSettings, others: OtherAudio, jobs: Jobs, inbox: Inbox, hub: Hub, now: Callable[[], datetime]
     ) -> None:
         self._live, self._others, self._inbox, self._hub, self._now = live, others, inbox, hub, now
+        self._jobs = jobs
+        self._played: dict[str, Job] = {}
+        """By a ring's id, the job that plays in place of its tune."""
         self._timers, self._record = Timers(live.home), Ringing(live.home)
         self._volume = AlarmVolume(live.home.state)
         self._volume_lock = asyncio.Lock()
@@ -66,6 +72,7 @@ class Alarms:
                 recorded = {rung.id for rung in self._record.read()}
                 if struck := tuple(rung.id for rung in self._ringing if rung.id not in recorded):
                     self._inbox.put(RingsStopped(struck))
+        self._tend_played()
         if self._ringing and self._others.company.in_call and not self._tasks:
             self._spawn(self._others.look())  # While he is idle, nothing else would see the call end.
 
@@ -89,6 +96,7 @@ class Alarms:
                 self._hub.publish("notice", text=text)
                 self._write(partial(rings.tell_later, self._live.home, ids))
             case effects.RingsAnswered(ids):
+                self._jobs.end([job for job in self._jobs.playing() if job in map(self._played.get, ids)])
                 self._end(ids, partial(rings.count_as_answered, self._live.home, ids))
             case effects.RingsMissed(ids, text):
                 self._spawn(asyncio.to_thread(notify, "Jarvis", text, until_dismissed=True))
@@ -121,7 +129,31 @@ class Alarms:
         await self._others.look()
         if turns_up and any(name in self._handed_over for name in ids):
             await self._set_volume(partial(self._volume.turn_up, speaker))
-        self._inbox.put(RingsReady(ids, await asyncio.to_thread(self._volume.is_too_quiet, speaker)))
+        is_too_quiet = await asyncio.to_thread(self._volume.is_too_quiet, speaker)
+        wanted = [rung for rung in self._ringing if rung.id in ids and rung.sound and not is_too_quiet]
+        played = (wanted[0].id,) if wanted and await self._play(wanted[0]) else ()
+        self._inbox.put(RingsReady(ids, is_too_quiet, played))
+
+    async def _play(self, rung: Rung) -> bool:
+        """Whether a skill has the alarm's own sound playing in time."""
+        before = self._jobs.playing()
+        starter = self._jobs.running[self._jobs.start("alarm_sound", "an alarm's sound", {"sound": rung.sound})]
+        with suppress(TimeoutError):
+            await asyncio.wait_for(starter.has_ended.wait(), OWN_SOUND_PATIENCE_SECONDS)
+        started = [job for job in self._jobs.playing() if job not in before]
+        if not (starter.result and started and rung in self._ringing):
+            self._jobs.end(started if starter.has_ended.is_set() else [starter, *started])
+            return False
+        self._played[rung.id] = started[0]
+        await self._others.restore()
+        return True
+
+    def _tend_played(self) -> None:
+        if ended := tuple(name for name, job in self._played.items() if job.has_ended.is_set()):
+            self._inbox.put(RingsReady(ended))
+        self._played = {name: job for name, job in self._played.items() if name in self._handed_over.keys() - ended}
+        if self._played:
+            self.perform(effects.RingSounds())
 
     def _end(self, ids: tuple[str, ...], settle: Callable[[], None]) -> None:
         ended = [self._handed_over.pop(name) for name in ids]

@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import logging
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 MOST_JOBS = 16
 LONGEST_SECONDS = 2 * 3600
-CHORES = ("pulse", "mine", "summarize", "keep_dream", "upkeep")
+CHORES = ("pulse", "mine", "summarize", "keep_dream", "upkeep", "alarm_sound")
 """The daemon's own short jobs, which the limit never refuses."""
 
 
@@ -34,6 +34,8 @@ class Job:
     deadline: float
     plays: bool
     """It makes sound, so it has no time limit and yields to nothing. One plays at a time."""
+    result: object = None
+    has_ended: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class Jobs:
@@ -66,6 +68,7 @@ class Jobs:
     def kill(self, jobs: list[Job]) -> "asyncio.Future[list[None]]":
         for job in jobs:
             del self.running[job.id]
+            job.has_ended.set()
         return asyncio.gather(*(job.child.kill() for job in jobs))
 
     def end(self, jobs: list[Job]) -> "asyncio.Future[list[None]]":
@@ -84,6 +87,7 @@ class Jobs:
     def _receive(self, name: str, child: Child, message: object) -> None:
         if not (job := self.running.get(name)):
             return
+        job.result = message.result if isinstance(message, JobDone) else None
         self.end([job])
         match message:
             case JobDone(dict(lessons)) if job.kind == "dream":

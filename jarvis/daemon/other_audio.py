@@ -52,6 +52,12 @@ class OtherAudio:
         self._inbox.put(PolicyChanged())
         return self.company
 
+    async def restore(self) -> None:
+        """For a player that has come back at the level that it was lowered to."""
+        if not self._wants_quiet:
+            with suppress(JarvisError, OSError):
+                await asyncio.to_thread(self._neighbours.restore)
+
     async def run(self) -> None:
         ducked = False
         try:

@@ -48,7 +48,7 @@ class Services:
         hub.listeners.append(self.writer.note)
         self.others = OtherAudio(live, inbox)
         self.conditions = Conditions(live, self.audio, self.others, self.pool, self.files, hub)
-        self.alarms = Alarms(live, self.others, inbox, hub, local_now)
+        self.alarms = Alarms(live, self.others, self.jobs, inbox, hub, local_now)
         self.typist = Typist(inbox, hub)
         self.other_rooms = OtherRoomsProcess(fork_server, live, hub)
         self.chores = Chores(self.jobs, live)

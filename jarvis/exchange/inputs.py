@@ -92,6 +92,8 @@ class RingsReady:
     ids: tuple[str, ...]
     is_too_quiet: bool = False
     """The speaker is muted, or nearly."""
+    played: tuple[str, ...] = ()
+    """Those whose own sound, such as the radio, is playing. They are ready again if that ends."""
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,10 @@ def _is_stale(due: Due) -> bool:
 
 
 def make_ready(draft: Draft, ready: RingsReady) -> None:
+    if draft.phase.word not in ("idle", "sleeping"):  # Whoever is talking to him has ended its sound, and is awake.
+        _stop(draft, [ring for ring in _among(draft, ready.ids) if ring.rounds and not ring.is_ready])
     _change(draft, ready.ids, is_ready=True, is_too_quiet=ready.is_too_quiet)
+    _change(draft, ready.played, is_ready=False, rounds=1, has_led=True)
 
 
 def advance(draft: Draft) -> None:

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 def run(home: Home, kind: str, arguments: dict[str, Any]) -> dict[str, Any] | None:
-    """Only a dream returns something: what it would like to keep."""
+    """A dream returns what it would like to keep, and an alarm's sound that it plays."""
     if kind == "pulse":
         from jarvis.life import pulse
 
@@ -26,6 +26,10 @@ def run(home: Home, kind: str, arguments: dict[str, Any]) -> dict[str, Any] | No
         for module in skills.modules("upkeep").values():
             module.run(home)
         return None
+    if kind == "alarm_sound":
+        return (
+            {"plays": True} if any(each.play(home, **arguments) for each in skills.modules("alarm").values()) else None
+        )
     if kind in skills.having("job"):
         skills.module(kind, "job").run(home, **arguments)
         return None

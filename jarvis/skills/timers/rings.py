@@ -27,6 +27,7 @@ class Rung:
     source: str = ""
     count: int = 1
     late_seconds: int = 0
+    sound: str = ""
 
 
 class Ringing(Ledger[Rung]):
@@ -61,7 +62,7 @@ def of(timers: Timers, due: Sequence[Timer], now: datetime, language: str) -> li
 def _rung(timers: Timers, timer: Timer, now: datetime, language: str) -> Rung:
     name, late_seconds = f"{timer.id}@{timer.due.timestamp():.0f}", round(timer.seconds_late(now))
     text = timers.announcement(timer, now, language)
-    return Rung(name, now, timer.kind, timer.label, text, timer.source, late_seconds=late_seconds)
+    return Rung(name, now, timer.kind, timer.label, text, timer.source, late_seconds=late_seconds, sound=timer.sound)
 
 
 def keep_as_missed(home: Home, new: list[Rung]) -> None:
