@@ -67,10 +67,18 @@ def add_more(known: Known, goods: str = "", text: str = "") -> Plan:
 
 
 @action
+def add_what_is_missing(known: Known) -> Plan:
+    """ "Do we need eggs?" "No." "Add them."."""
+    return add_to_list(known, text) if (text := _just(known, "missing")) else None
+
+
+@action
 def read_list(known: Known, label: str = "", time: str = "", it: bool = False, whole: bool = False) -> Plan:
     if (name := _name(known, label, it)) is None:
         return None
-    return call(tools.read_list, list=name or _in_use(known), due_by=time, count=None if whole else MOST_READ_ALOUD)
+    days = when.stretch(known.now.date()) if time and (when := read_when(time)) else None
+    due_by = str(days[1].date()) if days else time
+    return call(tools.read_list, list=name or _in_use(known), due_by=due_by, count=None if whole else MOST_READ_ALOUD)
 
 
 @action
@@ -130,6 +138,14 @@ def tick_off(
 
 
 @action(free_text="items")
+def tick_off_as_told(known: Known, text: str) -> Plan:
+    """ "I've paid the rent", of "pay the rent"."""
+    todos = (todo for todo in known.look(_stored).todos if todo.status != "completed")
+    told = [todo.number for todo in todos if items.is_in_the_past(text, todo.task, known.language)]
+    return call(tools.update_todo, todo=told, status="completed") if len(told) == 1 else None
+
+
+@action(free_text="items")
 def tick_off_all(known: Known, text: str = "", label: str = "", picked: Sequence[int] = ()) -> Plan:
     """`text` names the exceptions."""
     if not (name := _name(known, label) or ("" if label else _in_use(known))):
@@ -161,17 +177,26 @@ def remove_from_list(
 
 @action(free_text="items")
 def move_to_list(
-    known: Known, to: str, text: str = "", number: int = 0, label: str = "", picked: Sequence[int] = ()
+    known: Known,
+    to: str,
+    text: str = "",
+    number: int = 0,
+    label: str = "",
+    loosely: bool = False,
+    picked: Sequence[int] = (),
 ) -> Plan:
     name = _name(known, to, may_be_new=True)
     meant = _meant(known, text, number, label, False, picked) if name else None
-    return call(tools.update_todo, **meant, move_to=name) if meant else None
+    is_there = meant and (not loosely or isinstance(meant["todo"], list))
+    return call(tools.update_todo, **meant, move_to=name) if meant and is_there else None
 
 
 @action
 def reword_item(known: Known, text: str, new: str, label: str = "", picked: Sequence[int] = ()) -> Plan:
     meant = _meant(known, text, 0, label, True, picked)
     is_one = meant and isinstance(meant["todo"], list) and len(meant["todo"]) == 1
+    if items.is_only_description(new, known.language):  # "Change the apples to 8".
+        new = f"{new} {items.bare(text, known.language)}"
     return call(tools.update_todo, **meant, task=new) if meant and is_one else None
 
 
@@ -247,16 +272,17 @@ def _name(known: Known, label: str, it: bool = False, *, may_be_new: bool = Fals
 
 
 def _list_for(known: Known, text: str, loosely: bool) -> str | None:
-    """For an item with no list named: the list in use, but a task is no shopping."""
+    """For an item with no list named: the list in use, though a task is no shopping, or else the one that suits it."""
     language, shopping, in_use = known.language, known.say("lists.shopping"), _in_use(known)
     is_task = items.is_task(text, language)
-    if in_use and not (is_task and list_names.is_shopping(in_use, language)):
-        return in_use
+    if is_task and (not in_use or list_names.is_shopping(in_use, language)):
+        return TO_DO
     is_goods = any(items.is_goods(part, language) for part in items.parts(text, language, is_shopping=True))
-    if is_goods and not is_task and (loosely or _exists(known, shopping)):
-        return shopping
-    newest = max(known.look(_stored).todos, key=lambda todo: todo.number, default=None)
-    return TO_DO if is_task else newest.list or TO_DO if newest else None if loosely else TO_DO
+    if in_use or (is_goods and loosely) or ((is_goods or loosely) and _exists(known, shopping)):
+        return in_use or shopping
+    if len(used := {todo.list or TO_DO for todo in known.look(_stored).todos if todo.status != "completed"}) > 1:
+        raise _which_list(known)
+    return used.pop() if used else None if loosely else TO_DO
 
 
 def _which_list(known: Known) -> Unclear:
@@ -280,9 +306,13 @@ def _meant(
     if number:
         return {"todo": number, "list": name}
     todos = _on(known, name)
-    is_pointed = text and not (loosely and _is(known, text, "pointers"))
-    if is_pointed and (pointed := _pointed_at(known, text)):
-        return {"todo": pointed, "list": name}
+    still_open = [todo.number for todo in todos if todo.status != "completed"]
+    if (
+        text
+        and not (loosely and _is(known, text, "pointers"))
+        and (pointed := _pointed_at(known, text, still_open if name else []))
+    ):
+        return {"todo": pointed[:MOST_LISTED], "list": name}
     if not text or _is(known, text, "no_item") or _is(known, text, "pointers"):
         if loosely:
             return None
@@ -295,15 +325,17 @@ def _meant(
     return {"todo": [*dict.fromkeys(numbers)][:MOST_LISTED]}
 
 
-def _pointed_at(known: Known, text: str) -> list[int]:
-    """ "It", "them" or "the second one", of those that he has just named."""
-    numbers, words = _just(known, "items") or [], Words(split(items.bare(text, known.language)), known.language)
-    places = [*ordinals(words, 0), *((end, len(numbers)) for end in words.past("common.last", 0))]
-    for end, place in places:
+def _pointed_at(known: Known, text: str, on_the_list: Sequence[int]) -> list[int]:
+    """ "It" or "them", of those that he has just named. "The second one" is of the list, if one was named."""
+    named, words = _just(known, "items") or [], Words(split(items.bare(text, known.language)), known.language)
+    numbers = on_the_list or named
+    for end, place in (*ordinals(words, 0), *((end, len(numbers)) for end in words.past("common.last", 0))):
         if len(words.words) in words.maybe_past("lists.one", end):
             return [*numbers[place - 1 : place]]
+    if _is(known, text, "everything"):
+        return [*on_the_list]
     is_several = meanings(known.language, "lists.pointers").get(" ".join(split(text)))
-    return [*numbers] if is_several or (is_several is not None and len(numbers) == 1) else []
+    return [*named] if is_several or (is_several is not None and len(named) == 1) else []
 
 
 def _one(

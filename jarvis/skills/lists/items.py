@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from jarvis import languages
 from jarvis.languages.spelling import singular
-from jarvis.memory.matching import plain_words
+from jarvis.memory.matching import key_words, plain_words
 from jarvis.times.numbers import numbers
 from jarvis.times.words import Words, split
 
@@ -58,6 +58,15 @@ def is_the_same(said: str, task: str, language: str, *, loosely: bool) -> bool:
     return all(_only_describes(word, language) for word in others) or (loosely and not is_goods(task, language))
 
 
+def is_in_the_past(said: str, task: str, language: str) -> bool:
+    """ "Paid the rent", for "pay rent"."""
+    (done, *what), (verb, *its) = (key_words(text, language) or [""] for text in (said, task))
+    is_regular = done != verb and re.fullmatch(
+        re.escape(verb[:-1]) + languages.words(language, "lists.past_ending"), done
+    )
+    return bool(what and what == its and (is_regular or languages.words(language, "lists.pasts").get(done) == verb))
+
+
 def goods(words: Words, start: int) -> Iterator[tuple[int, None]]:
     """Reads a run of words that can only be shopping."""
     known, has_goods = _table("goods", words.language), False
@@ -79,8 +88,8 @@ def _between_joints(text: str, language: str) -> list[str]:
     for (end, after), (stop, _) in pairwise([*joints, (len(text), 0)]):
         # "Red and green peppers", "one and a half kilos", "eggs, large" and "rolls, for the party" are one each.
         is_last_or_set_off = stop == len(text) or text[end:after].strip() == ","
-        says_more = is_last_or_set_off and _is_only_description(text[after:stop], language)
-        if not (says_more or re.match(remark, text[after:]) or _is_only_description(text[start:end], language)):
+        says_more = is_last_or_set_off and is_only_description(text[after:stop], language)
+        if not (says_more or re.match(remark, text[after:]) or is_only_description(text[start:end], language)):
             found.append(text[start:end])
             start = after
     return [part.strip() for part in (*found, text[start:]) if part.strip()] or [text]
@@ -96,7 +105,7 @@ def _unpaused(part: str, language: str) -> list[str]:
     )
 
 
-def _is_only_description(text: str, language: str) -> bool:
+def is_only_description(text: str, language: str) -> bool:
     words = _nouns(text, language)
     return all(_only_describes(word, language) and word not in _table("goods", language) for word in words)
 

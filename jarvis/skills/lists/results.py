@@ -96,6 +96,18 @@ class WholeList(Result):
 
 
 @dataclass(frozen=True)
+class NotThere(Result):
+    item: str
+    list: str | None
+
+    def reply(self, say: Wording) -> str:
+        return say("lists.is_not_on", list=spoken(self.list, say))
+
+    def topic(self) -> dict[str, Any]:
+        return ({} if self.list is None else _topic(self.list, ())) | {"missing": self.item}
+
+
+@dataclass(frozen=True)
 class Listing(Result):
     """`list` is None for every list. He reads out the todos from `start` up to `stop`."""
 
@@ -146,6 +158,7 @@ def _topic(name: str, todos: Sequence[Todo]) -> dict[str, Any]:
         "list": name or TO_DO,
         "items": [todo.number for todo in todos[-MOST_LISTED:]],
         "read": 0,
+        "missing": "",
         "is_adding": False,
     }
 

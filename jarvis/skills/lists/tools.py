@@ -8,7 +8,7 @@ from pydantic import Field
 from jarvis.core.errors import Problem
 from jarvis.memory.naming import matches
 from jarvis.skills.lists import items as wording
-from jarvis.skills.lists.results import MOST_LISTED, Added, Items, Listing, WholeList
+from jarvis.skills.lists.results import MOST_LISTED, Added, Items, Listing, NotThere, WholeList
 from jarvis.skills.lists.store import Filter, Priority, Status, Todos
 from jarvis.times import parse_day
 from jarvis.tools.base import Context, declare
@@ -78,7 +78,7 @@ def find_on_list(context: Context, item: str, list: str = "") -> Result:
         return Items("is_on", same)
     if found:
         return Items("is_nearly_on", found)
-    return WholeList("is_not_on", store.list_called(list)) if list else Sentence("lists.is_on_none")
+    return NotThere(item, store.list_called(list) if list else None)
 
 
 @declare(

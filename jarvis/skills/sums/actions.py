@@ -39,6 +39,11 @@ def percentage(known: Known, number: float, bill: float) -> Plan:
 
 
 @action
+def divide(known: Known, number: float, bill: float = 1) -> Plan:
+    return call(tools.calculate, expression=f"{number} / {bill}")
+
+
+@action
 def split_bill(known: Known, people: int, bill: float = 0, tip: float = 0) -> Plan:
     total = bill or _last(known, "number")
     return call(tools.split_bill, expression=f"({total}) * (100 + {tip}) / 100 / {people}") if total else None
@@ -56,6 +61,8 @@ def convert(
 ) -> Plan:
     """With no second unit, it is the nearest one of the owner's own system."""
     is_metric, (part, count) = known.settings.locale.is_metric, measures.PARTS.get(unit, ("", 0))
+    if unit in ("gas_mark", "thermostat") and amount is None:  # Its number comes after it.
+        amount, parts = parts or None, 0
     if parts >= 1 and (not count or part_unit not in ("", part)):
         return None
     if unit == "degree":

@@ -45,7 +45,7 @@ def _as_a_share(words: Words, place: int, term: str) -> tuple[int, str]:
 
 
 def _chain(words: Words, place: int, so_far: str) -> Iterator[tuple[int, str]]:
-    while operator := max(words.meanings("sums.operators", place), default=None):
+    while operator := max(words.meanings("sums.operators", max(words.maybe_past("sums.money", place))), default=None):
         # After a "/", another divides too: 10 / 3 / 2 holds no fraction.
         if not (operand := _operand(words, operator[0], may_be_a_fraction=words[place] != "/")):
             return
