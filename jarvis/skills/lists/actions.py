@@ -67,9 +67,9 @@ def add_more(known: Known, goods: str = "", text: str = "") -> Plan:
 
 
 @action
-def add_what_is_missing(known: Known) -> Plan:
+def add_what_is_missing(known: Known, label: str = "") -> Plan:
     """ "Do we need eggs?" "No." "Add them."."""
-    return add_to_list(known, text) if (text := _just(known, "missing")) else None
+    return add_to_list(known, text, label) if (text := _just(known, "missing")) else None
 
 
 @action
