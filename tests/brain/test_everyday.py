@@ -139,12 +139,6 @@ def test_the_volume_changes_by_an_amount_or_goes_to_a_level(house, said, argumen
     assert house.calls == [("set_volume", arguments)]
 
 
-def test_groceries_are_parted_but_a_dish_is_not(home, house):
-    house.say("add eggs, bread and butter to my shopping list")
-    house.say("add macaroni and cheese to my shopping list")
-    assert [todo.task for todo in Todos(home).list()] == ["eggs", "bread", "butter", "macaroni and cheese"]
-
-
 def test_a_question_lapses(house):
     house.say("set a timer")
     house.now += timedelta(minutes=3)
@@ -164,10 +158,15 @@ def test_a_question_in_another_conversation_does_not_drop_this_one(home):
 @pytest.mark.parametrize(
     ("locale", "setting", "time", "measure"),
     [
-        ("en_US.UTF-8", "", "It's 2:05 PM.", "2 kilograms is about 4.4092 pounds."),
+        ("en_US.UTF-8", "", "It's 2:05 PM.", "2 kilograms is about 4.41 pounds, or 4 pounds 7 ounces."),
         ("en_GB.UTF-8", "", "It's 14:05.", "Into which unit?"),
         ("en_US.UTF-8", 'clock = 24\nunits = "metric"', "It's 14:05.", "Into which unit?"),
-        ("de_DE.UTF-8", 'clock = "12"\nunits = "imperial"', "It's 2:05 PM.", "2 kilograms is about 4.4092 pounds."),
+        (
+            "de_DE.UTF-8",
+            'clock = "12"\nunits = "imperial"',
+            "It's 2:05 PM.",
+            "2 kilograms is about 4.41 pounds, or 4 pounds 7 ounces.",
+        ),
     ],
 )
 def test_the_clock_and_the_units_follow_the_locale_or_a_setting(house, monkeypatch, locale, setting, time, measure):

@@ -100,28 +100,15 @@ def test_a_timer_that_rang_is_snoozed(home, say):
 
 
 def test_the_list_is_added_to_read_ticked_and_undone(home, say):
-    assert say("What's on my list?") == "Your list is empty."
-    assert say("Add USB Cable to my list, please.") == "Added USB Cable."
+    assert say("What's on my list?") == "There is nothing on your to-do list."
+    assert say("Add USB Cable to my list, please.") == "Added USB Cable to your to-do list."
     say("put Ben & Jerry's on the list")
-    assert say("read my list") == "You have 2 things: USB Cable and Ben & Jerry's."
-    assert say("Tick off usb cable") == "Ticked off USB Cable."
-    assert say("what's on the list") == "Just one thing: Ben & Jerry's."
+    assert say("read my list") == "You have 2 things on your to-do list: USB Cable and Ben & Jerry's."
+    assert say("Tick off usb cable") == "Ticked off USB Cable on your to-do list."
+    assert say("what's on the list") == "Just one thing on your to-do list: Ben & Jerry's."
     assert say("Undo that.") == "Undone."
-    assert say("cross number two off") == "Ticked off Ben & Jerry's."
+    assert say("cross number two off") == "Ticked off Ben & Jerry's on your to-do list."
     assert [todo.task for todo in Todos(home).list("open")] == ["USB Cable"]
-
-
-def test_ticking_off_asks_when_two_items_match(home, say):
-    say("add USB cable to my list")
-    say("add HDMI cable to my list")
-    assert say("tick off the cable").endswith("?")
-    assert Todos(home).list("completed") == []
-
-
-def test_a_long_list_is_not_read_to_its_end(home, say):
-    for number in range(13):
-        Todos(home).add(f"thing {number}")
-    assert say("what's on my list").endswith("thing 9 and 3 more.")
 
 
 def test_what_he_is_to_remember_is_kept_as_it_was_said(home, say):

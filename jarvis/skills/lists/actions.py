@@ -4,6 +4,7 @@
 mentioned at all, so the words count only if what they name is on a list, or is something to buy.
 """
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -261,6 +262,8 @@ def _was_bought(known: Known, text: str) -> bool:
 
 def _name(known: Known, label: str, it: bool = False, *, may_be_new: bool = False) -> str | None:
     """Empty if none was said. None if it is no list of this house, such as the endangered species list."""
+    if not label and re.search(known.say.words("lists.my_tasks"), " ".join(split(known.said))):
+        return TO_DO
     if not label:
         return _just(known, "list") if it else ""
     if label == TO_DO or _is(known, label, "to_do"):

@@ -104,6 +104,23 @@ TALKS = {
         clear the list > Which list: to-do, Shopping or Chemist?
         shopping > Cleared your shopping list, which held milk, eggs and soap.
         delete the chemist list > Deleted your chemist list, which held plasters.""", "call the dentist"),
+    "my tasks are never the list in use": (KITCHEN, """
+        add butter > *
+        clear my tasks > Cleared your to-do list, which held call the dentist.
+        add to my to do list wash the car > Added wash the car to your to-do list.""",
+        "wash the car; Shopping: milk; eggs; soap; butter; Chemist: plasters"),
+    "going on from what he said": (KITCHEN, """
+        do we need butter > No, that isn't on your shopping list.
+        add it > Added butter to your shopping list.
+        put the soap on the chemist list instead > Moved soap to your chemist list.
+        change the eggs to 6 > It is now 6 eggs on your shopping list.
+        I cancelled the dentist > MODEL
+        I've called the dentist > Ticked off call the dentist on your to-do list.""",
+        "x call the dentist; Shopping: milk; 6 eggs; butter; Chemist: plasters; soap"),
+    "with no list in use, he asks where something unknown goes": (KITCHEN, """
+        add quince to the list > Which list: to-do, Shopping or Chemist?
+        shopping > Added quince to your shopping list.""",
+        "call the dentist; Shopping: milk; eggs; soap; quince; Chemist: plasters"),
     "only an answer is an item": ("", """
         add an item > What shall I add?
         one second > All right.
