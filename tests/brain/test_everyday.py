@@ -9,7 +9,6 @@ from jarvis.brain.reflex import Reflex
 from jarvis.core import files
 from jarvis.core.turn import ToolCall
 from jarvis.skills import catalog
-from jarvis.skills.lists.store import Todos
 from jarvis.skills.timers.store import Timers
 from jarvis.testing.household import Household
 from jarvis.tools import table
