@@ -147,8 +147,15 @@ offer_brain() {
   esac
 }
 
+offer_player() {
+  if ! has mpv && agrees "Add mpv, so that he can play music, the radio and podcasts?"; then
+    install_packages mpv mpv-mpris || echo "Going on without it."
+  fi
+}
+
 welcome() {
   if $is_first && is_interactive; then offer_brain || true; fi
+  if is_interactive; then offer_player; fi
   step "This machine"
   "$jarvis" doctor microphone speaker brain || true
   step "Jarvis is installed"

@@ -15,6 +15,7 @@ TOOLS = "bash env cat cp dirname flock ln mkdir mktemp mv readlink rm setsid"
 # Each writes its command line to $CALLS, and fails if that line starts with $BROKEN.
 LOGGER = '#!/bin/sh\necho "${0##*/} $*" >>"$CALLS"\ncase "${0##*/} $*" in "${BROKEN:-none}"*) exit 1;; esac\n'
 STAND_INS = {
+    "mpv": "",
     "jarvis": "",
     "apt-get": "",
     "systemctl": "",
@@ -142,6 +143,13 @@ def test_system_packages_are_installed_only_for_root_or_after_a_yes(machine, use
     assert done.returncode == 0
     assert any("pulseaudio-utils" in line for line in machine.ran("apt-get install")) == installs
     assert ("As root, run: apt-get install" in done.stderr) != installs
+
+
+@pytest.mark.parametrize(("typed", "installs"), [("n\ny\n", True), ("n\nn\n", False), (None, False)])
+def test_a_missing_mpv_is_offered_and_never_installed_unasked(machine, typed, installs):
+    (machine.path / "mpv").unlink()
+    assert machine.install(typed=typed, USER_ID="0").returncode == 0
+    assert any("mpv" in line for line in machine.ran("apt-get install")) == installs
 
 
 def test_on_a_desktop_it_offers_the_fish_and_the_key_and_ends_with_a_talk(machine):
