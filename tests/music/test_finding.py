@@ -9,9 +9,10 @@ from jarvis import settings
 from jarvis.core import files
 from jarvis.core.home import Home
 from jarvis.install.doctor import examine
-from jarvis.skills.music import player, stations, tracks
+from jarvis.skills.music import alarm, hearing, player, stations, tracks
 from jarvis.skills.music.library import Library
 from jarvis.skills.music.settings import Music
+from jarvis.skills.timers.store import Timers
 from jarvis.tools.base import Context
 from jarvis.tools.toolbox import Toolbox
 from tests.music.conftest import Listener, fill
@@ -123,6 +124,31 @@ def test_two_fits_are_a_question_and_its_answer_plays(listener, queued):
     assert listener.say("play River") == "Do you mean River by Leon Bridges or River by Joni Mitchell?"
     assert not queued
     assert listener.say("Joni Mitchell") == "Playing River by Joni Mitchell."
+
+
+@pytest.mark.parametrize(
+    ("language", "requests", "sound"),
+    [
+        ("en", ["wake me with Nina Simone at 7"], "Nina Simone"),
+        ("en", ["wake me up tomorrow at 7 with some jazz"], "some jazz"),
+        ("en", ["wake me with River at 7", "Leon Bridges"], "the song River by Leon Bridges"),
+        ("fr", ["réveille-moi avec l'album Blue à 7 heures"], "l'album Blue"),
+    ],
+)
+def test_an_alarm_keeps_what_to_wake_to(listener, queued, language, requests, sound):
+    listener.language, timers = language, Timers(listener.home)
+    timers.path.unlink(missing_ok=True)
+    for request_ in requests:
+        listener.say(request_)
+    assert [(timer.kind, timer.due.hour, timer.sound) for timer in timers.list()] == [("alarm", 7, sound)]
+    assert not queued
+    assert alarm.play(listener.home, sound) and queued
+
+
+def test_artists_and_stations_help_his_hearing(home, tmp_path):
+    fill(home, tmp_path / "music")
+    files.replace(stations.path(home), "KEXP: https://radio.example/live")
+    assert {"KEXP", "Björk", "AC/DC"} <= set(hearing.names(home, "en"))
 
 
 def test_a_near_title_is_asked_about(listener, queued):

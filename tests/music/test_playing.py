@@ -1,6 +1,8 @@
 """The daemon, and a real mpv that plays into nothing."""
 
 import json
+import socket
+from datetime import timedelta
 
 import pytest
 from click.testing import CliRunner
@@ -9,7 +11,9 @@ from jarvis import settings
 from jarvis.cli.connect import connect
 from jarvis.core import files
 from jarvis.skills.music.listening import Listening
+from jarvis.skills.timers.store import Timers
 from jarvis.testing import until
+from jarvis.tools.base import local_now
 from tests.music.conftest import Listener, fill
 from tests.music.files import tone, wav
 from tests.music.servers import feed
@@ -162,6 +166,49 @@ def test_radio_browser_is_off_until_connected_and_gets_only_a_stations_name(hous
     assert [search["name"].lower() for search in site.searches] == ["radio", "radio nova", "radio local"]
     CliRunner().invoke(connect, ["radio", "--remove"])
     assert not settings.load(house.home).music.radio_browser
+
+
+def ring(daemon, kind="alarm", sound=""):
+    now = local_now()
+    Timers(daemon.home).set(kind, "", now + timedelta(seconds=1), now, sound)
+    daemon.client.call("reload")
+    until(lambda: daemon.client.call("status")["ringing"], "it to ring")
+
+
+def tell(daemon, text):
+    with daemon.client.stream("ask", text=text, quiet=True) as stream:
+        list(stream)
+
+
+def test_an_alarm_plays_the_radio_in_place_of_its_tune_until_it_is_stopped(house, daemon, site):
+    house.lists(f"Jazz 24: {site.serve('/live', SOUND)}\n")
+    before = len(daemon.events)
+    ring(daemon, sound="the radio")
+    until(lambda: not house.is_silent and (house.get("time-pos") or 0) > 1.5, "the radio")
+    assert not [event for event in daemon.events[before:] if event["type"] == "playing"]
+    tell(daemon, "stop")
+    until(lambda: house.is_silent and not daemon.client.call("status")["ringing"], "both to end")
+
+
+@pytest.mark.parametrize("fault", ["hangs", "ends"])
+def test_the_alarms_tune_rings_if_the_radio_fails(house, daemon, site, fault):
+    with socket.create_server(("127.0.0.1", 0)) as mute:
+        hanging = site.serve("/live", f"#EXTM3U\nhttp://127.0.0.1:{mute.getsockname()[1]}/\n".encode())
+        house.lists(f"Jazz 24: {hanging if fault == 'hangs' else site.serve('/short', wav(tone(440, 1)))}\n")
+        ring(daemon, sound="the radio")
+        until(lambda: daemon.state == "speaking", "the tune")
+        until(lambda: house.is_silent)
+    daemon.client.call("dismiss")
+
+
+def test_stop_said_to_a_timer_leaves_the_music_on(house, daemon):
+    house.say("play Nina Simone")
+    before = len(daemon.events)
+    ring(daemon)
+    until(lambda: any(event["type"] == "playing" for event in daemon.events[before:]), "the tune")
+    tell(daemon, "stop")
+    until(lambda: not daemon.client.call("status")["ringing"])
+    assert not house.get("pause")
 
 
 def test_a_damaged_record_of_listening_is_set_aside(home):

@@ -23,7 +23,7 @@ BACKGROUND = {
     "mining": {"recall_memory", "save_memory"},
     "routine": READING | {"add_todo", "create_note", "set_timer", "set_reminder", "media", "set_volume", "battery",
                           "set_brightness", "do_not_disturb", "network", "run_command", "list_routines",
-                          "list_missions", "convert_units", "what_was_missed", "tell_memories"},
+                          "list_missions", "convert_units", "what_was_missed", "tell_memories", "play"},
 }  # fmt: skip
 
 
@@ -62,7 +62,7 @@ def test_the_model_sees_the_same_tools_by_voice_and_by_terminal_locked_or_not(he
     he.screen_locked = True
     assert spoken == he.toolbox("terminal").tools()
     assert [found.name for found in spoken] == [
-        name for name in EVERY_TOOL if table.built_in()[name].declaration.for_model
+        name for name in EVERY_TOOL if table.built_in()[name].declaration.for_model is True
     ]
 
 
@@ -175,7 +175,8 @@ def test_at_a_locked_screen_only_time_timers_and_media_work(he, ran, caller):
     he.screen_locked = True
     answers = {name: he.attempt(name, caller=caller).text for name in EVERY_TOOL}
     assert set(ran) == {"current_datetime", "set_timer", "set_reminder", "list_timers", "cancel_timer", "snooze_timer",
-                        "set_alarm", "change_timer", "stop_listening", "media", "set_volume"}  # fmt: skip
+                        "set_alarm", "change_timer", "stop_listening", "media", "set_volume",
+                        "adjust_playing"}  # fmt: skip
     assert all("unlock" in answer for name, answer in answers.items() if name not in ran)
 
 

@@ -1,15 +1,22 @@
 """Asking for something to be played."""
 
 import re
+from dataclasses import replace
 from typing import Literal
 
 from jarvis.core.errors import JarvisError
 from jarvis.desktop import players
 from jarvis.languages.spelling import plain
 from jarvis.skills.music import names, playing, tools, wishes
+from jarvis.skills.music.results import described
 from jarvis.skills.music.wishes import Kind, Wish
+from jarvis.skills.timers import actions as timers
+from jarvis.skills.timers.store import Timers
 from jarvis.tools.base import Context
 from jarvis.understanding.actions import Call, ForTheModel, Known, Plan, action, call
+
+RING_SECONDS = 20
+"""Longer than a round of ringing and the request that stops it."""
 
 
 @action(free_text="verbatim", can_be_redone=True)
@@ -69,8 +76,10 @@ def play_or_resume(known: Known, kind: Kind) -> Plan:
 
 @action(ends_the_talk=True)
 def stop_playing(known: Known, only_if_heard: bool = False) -> Plan:
-    """A bare "stop" is for his player only while that can be heard."""
+    """A bare "stop" is for his player only while that can be heard, and not if it was said to a timer."""
     status = known.look(_own_status)
+    if status and only_if_heard and known.look(lambda context: Timers(context.home).last_rung(known.now, RING_SECONDS)):
+        return None
     return Call("media", {"action": "stop"}) if status == "Playing" or (status and not only_if_heard) else None
 
 
@@ -96,6 +105,17 @@ def sleep_timer(known: Known, duration: float = 0, text: str = "") -> Plan:
         return stop
     is_named = known.look(playing.search).find(Wish(text), known.language).is_sure
     return [call(tools.play, what=text), stop] if is_named else None
+
+
+@action
+def wake_with(known: Known, text: str, time: str = "") -> Plan:
+    found = known.look(playing.search).find(wish := Wish(text), known.language)
+    if not found.fits:
+        return ForTheModel(known.look(lambda context: playing.nothing(context, wish)).sentence(known.language))
+    if not found.is_sure:
+        raise playing.question(known.say, found, lambda fit: {"text": described(fit, known.say, with_kind=True)})
+    alarm = timers.set_alarm(known, time=time, purpose="waking")
+    return replace(alarm, arguments=alarm.arguments | {"sound": text}) if isinstance(alarm, Call) else None
 
 
 def _holds(known: Known, pattern: str, text: str) -> bool:

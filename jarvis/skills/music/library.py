@@ -97,6 +97,9 @@ class Library:
     def exists(self) -> bool:
         return self._path.exists()
 
+    def stamp(self) -> str:
+        return index.stamp(self._path)
+
     def is_behind(self) -> bool:
         """Whether tracks are still being added. Looking through many that have not changed also takes time."""
         return self.exists() and time.time() - self._path.stat().st_mtime < STILL_ADDING_SECONDS
@@ -139,7 +142,7 @@ class Library:
         from rapidfuzz import process
         from rapidfuzz.distance.Levenshtein import normalized_similarity
 
-        size, stamp = len(key.spelling), index.stamp(self._path)
+        size, stamp = len(key.spelling), self.stamp()
         lengths = range(math.floor(size * names.WORTH_ASKING), math.ceil(size / names.WORTH_ASKING) + 1)
         near: tuple[list[str], list[str]] = [], []
         for side, (said, found) in enumerate(zip(key, near, strict=True)):

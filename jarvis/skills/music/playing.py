@@ -2,6 +2,7 @@
 
 import os
 import random
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -17,6 +18,7 @@ from jarvis.skills.music.settings import Music
 from jarvis.skills.music.stations import Station
 from jarvis.skills.music.wishes import Wish
 from jarvis.tools.base import Context
+from jarvis.tools.results import Wording
 
 CATCH_UP_SECONDS = 1.5
 MOST_CHOICES = 20
@@ -53,15 +55,14 @@ def station_in(wish: Wish, language: str) -> str:
     return next((each.name for each in wishes.of(wish, language) if each.kind == "station" and not each.by), "")
 
 
-def question(context: Context, found: Found) -> Unclear:
-    say, fits = context.say, found.fits[:MOST_CHOICES]
-    differ = len({fit.wish.kind for fit in fits}) > 1
-    choices = {
-        described(fit.wish, say, with_kind=differ): {"what": fit.wish.name, "kind": fit.wish.kind, "by": fit.wish.by}
-        for fit in fits
-    }
-    asked = say("music.which", names=either(list(choices), context.language) if fits[1:] else next(iter(choices)))
-    return Unclear(asked, choices if fits[1:] else {"yes": next(iter(choices.values()))})
+def question(say: Wording, found: Found, arguments: Callable[[Wish], dict[str, str]]) -> Unclear:
+    meant = [fit.wish for fit in found.fits[:MOST_CHOICES]]
+    kinds_differ = len({wish.kind for wish in meant}) > 1
+    choices = {described(wish, say, with_kind=kinds_differ): arguments(wish) for wish in meant}
+    if len(choices) > 1:
+        return Unclear(say("music.which", names=either(list(choices), say.language)), choices)
+    [(name, only)] = choices.items()
+    return Unclear(say("music.which", names=name), {"yes": only})
 
 
 def nothing(context: Context, wish: Wish) -> Problem:

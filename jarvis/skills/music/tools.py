@@ -44,7 +44,9 @@ def play(
     meant = wishes.likeliest(wish, context.language)
     if context.settings.home.url and not found.is_named and (meant.name or meant.by) and meant.kind != "news":
         return _stream(context, meant)
-    raise playing.question(context, found) if found.fits else playing.nothing(context, wish)
+    if found.fits:
+        raise playing.question(context.say, found, lambda fit: {"what": fit.name, "kind": fit.kind, "by": fit.by})
+    raise playing.nothing(context, wish)
 
 
 def _stream(context: Context, wish: Wish) -> Result | str:
