@@ -22,6 +22,7 @@ IN_THE_ROOM = (*HEARING, "after_cancel", "survivors", "dictation")
 SCRIPTS = {
     "hand_edits": ["--edits=250"],
     "growth": ["--size=100"],
+    "calendars": ["--years=1"],
     "recall": ["--memories=300", "--rounds=2"],
     "everyday": ["--half=tuning"],
     "turn_cost": ["--turns=3"],

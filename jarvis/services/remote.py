@@ -153,7 +153,7 @@ def request(deadline: Deadline, method: str, url: str, login: Login | None = Non
             options.pop("params", None)
         elif login and login.scheme != "digest" and "digest " in answer.headers.get("www-authenticate", "").lower():
             login.scheme = "digest"
-        elif login and not login.scheme and (answer.status != 404 or url.startswith("https")):
+        elif login and not login.scheme and (answer.status not in (404, 405) or url.startswith("https")):
             login.scheme = "basic"  # Some servers show a stranger less, and don't ask who he is.
         elif login and not auth and answer.status == 401:
             raise Trouble("elsewhere")

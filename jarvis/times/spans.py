@@ -38,6 +38,8 @@ class Span(NamedTuple):
         day = spoken_day(self.first, today, language)
         if self.at is not None:
             return languages.say(language, "spans.at", day=day, time=clock(self.at))
+        if self.days == 2:
+            return languages.say(language, "common.or", first=day, last=spoken_day(self.dates[1], today, language))
         if self.days > 1:
             return languages.say(language, "spans.until", first=day, day=spoken_day(self.dates[-1], None, language))
         key = f"spans.{'this_' * (self.first == today)}{self.part}"

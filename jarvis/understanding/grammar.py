@@ -12,7 +12,7 @@ from pydantic import Field, field_validator
 from jarvis import languages
 from jarvis.languages.spelling import stem
 from jarvis.settings.section import Section, plain_key
-from jarvis.times.words import split
+from jarvis.times.words import meanings, split
 from jarvis.understanding import slots, templates
 from jarvis.understanding.actions import Action
 from jarvis.understanding.slots import Slot
@@ -142,6 +142,8 @@ class Grammar:
     def _loose(self, written: WrittenRule, scope: Scope, stand_ins: Mapping[str, str]) -> Rule:
         own = [split(SLOT.sub(" ", example)) for example in written.examples]
         words = _idle(self.language).union(split(written.words), *own)
+        if not own:  # No classifier would notice a second request made of idle words.
+            words = words.difference(meanings(self.language, "common.joiners"))
         wordings = Wordings(
             words,
             frozenset(stem(word, self.language) for word in words),

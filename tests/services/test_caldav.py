@@ -25,6 +25,7 @@ def shared(tmp_path, connect, monkeypatch):
 
 def test_a_new_event_goes_to_her_own_calendar_unless_she_names_another(ask, shared):
     assert ask("What's on tomorrow?") == 'Tomorrow: "Picnic" at 10:00.'
+    assert ask("What's on my diary calendar tomorrow?") == "You have nothing planned tomorrow."
     assert ask("Add tea to my calendar tomorrow at 4") == 'Add "Tea" to diary, tomorrow at 16:00?'
     ask("Yes")
     assert "SUMMARY:Tea" in shared.text and "Tea" not in shared.http.get("bobs/").text
@@ -33,6 +34,13 @@ def test_a_new_event_goes_to_her_own_calendar_unless_she_names_another(ask, shar
     ask("Yes")
     assert "SUMMARY:Lunch" in shared.http.get("bobs/").text and "Lunch" not in shared.text
     assert "only read the calendar Birthdays" in ask("Add cake to the birthdays calendar on Sunday")
+
+
+def test_the_time_can_be_corrected_before_the_yes(ask, radicale):
+    ask("Add tea to my calendar tomorrow at 4")
+    assert ask("No, at 5") == 'Add "Tea" to diary, tomorrow at 17:00?'
+    ask("Yes")
+    assert radicale.text.count("SUMMARY:Tea") == 1 and "DTSTART:20270326T160000Z" in radicale.text
 
 
 @pytest.mark.parametrize("request_", ["Cancel my dentist appointment", "Move the dentist to Monday"])
@@ -120,4 +128,4 @@ def test_the_password_does_not_follow_a_redirect_to_another_site(connect):
         account.location = other.url.replace("127.0.0.1", "localhost")
         with pytest.raises(JarvisError, match="another site"):
             connect("calendar", account.url, "--user", "anna", typed="secret")
-    assert other.requests and other.logins == [] and account.logins
+    assert other.requests and other.logins == []

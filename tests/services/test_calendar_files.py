@@ -1,8 +1,9 @@
 """Calendars as their programs export them. It is Thursday, March 25, in Paris."""
 
 import pytest
+from icalendar.parser import Contentline
 
-from tests.services.calendars import DENTIST, ics
+from tests.services.calendars import CHOIR, DENTIST, HOLIDAY, ics
 from tests.services.fakes import Canned
 
 NOTHING = "You have nothing planned tomorrow."
@@ -156,3 +157,31 @@ def test_with_a_calendar_unread_he_does_not_say_that_there_is_nothing(ask, in_a_
 def test_the_event_of_that_name_goes_before_one_that_mentions_it(ask, in_a_file):
     in_a_file(ics(call_at_nine("UTC", "Call the dentist about the bill"), DENTIST.replace("0326", "0610")))
     assert ask("When is my dentist appointment?").startswith('Next is "Dentist", on Thursday, June 10')
+
+
+@pytest.mark.parametrize(
+    ("request_", "answer"),
+    [
+        ("Where is my dentist appointment?", 'Next is "Dentist", tomorrow at 10:00, at "Rue Haute".'),
+        ("Where is the choir?", 'Next is "Choir", on Monday at 19:00, and it names no place.'),
+        ("What's my first meeting tomorrow?", 'Your first is "Call", tomorrow at 9:00.'),
+        ("When does my last meeting end tomorrow?", 'Your last is "Dentist", tomorrow at 10:00, until 10:30.'),
+        ("How many days until my holiday?", '"Holiday" is in 5 days, on Tuesday.'),
+        ("Am I free tomorrow at 3?", "You have nothing planned tomorrow at 15:00."),
+        ("What's on this weekend?", "You have nothing planned on Saturday or on Sunday."),
+    ],
+)
+def test_a_question_about_one_event_is_answered_with_no_model(ask, in_a_file, request_, answer):
+    in_a_file(ics(DENTIST, CHOIR, HOLIDAY, call_at_nine("Europe/Paris")))
+    assert ask(request_) == answer
+
+
+def test_a_feed_is_parsed_once_although_its_stamps_change(ask, connect, monkeypatch):
+    parsed, parts = [], Contentline.parts
+    monkeypatch.setattr(Contentline, "parts", lambda line: parsed.append(line) or parts(line))
+    with Canned(body=ics(call_at_nine("UTC", "Once")).encode()) as feed:
+        connect("calendar", f"{feed.url}/a.ics")
+        assert "Once" in ask("What's on tomorrow?") and parsed
+        parsed.clear()
+        feed.body = feed.body.replace(b"DTSTAMP:202701", b"DTSTAMP:202702")
+        assert "Once" in ask("What's on tomorrow?") and not parsed

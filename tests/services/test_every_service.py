@@ -78,9 +78,14 @@ def test_with_nothing_set_up_none_of_it_is_imported():
     environment = {**os.environ, "PYTHONPATH": os.getcwd()}
     command = [sys.executable, "-c", NOTHING_SET_UP, *REQUESTS.values()]
     modules = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout.split()
-    theirs = ("jarvis.skills.calendar.sources", "jarvis.skills.home.link")
-    assert "jarvis.brain.reflex" in modules
+    theirs = ("jarvis.services", "jarvis.skills.calendar.sources", "jarvis.skills.weather.forecast")
+    assert "jarvis.skills.weather.actions" in modules
     assert [name for name in modules if name.startswith((*theirs, "icalendar", "recurring_ical", "websockets"))] == []
+
+
+@pytest.mark.parametrize("service", REQUESTS)
+def test_with_no_model_he_says_how_to_connect_it(ask, service):
+    assert f"run jarvis connect {service.removesuffix('s')}" in ask(REQUESTS[service])
 
 
 @pytest.mark.parametrize("service", REQUESTS)
@@ -160,6 +165,11 @@ def test_at_a_locked_screen_good_morning_gives_only_the_weather(ask, a_full_day,
     monkeypatch.setattr(session, "is_locked", lambda: True)
     answer = ask("Good morning")
     assert "13 degrees" in answer and not any(word in answer for word in ("Dentist", "rent", "Anna", "herons"))
+
+
+def test_the_weather_and_the_events_in_one_breath_are_both_told(ask, a_full_day):
+    answer = ask("What's the weather and what's on today?")
+    assert "13 degrees" in answer and "Dentist" in answer
 
 
 def test_good_morning_works_with_nothing_set_up(ask):

@@ -73,6 +73,7 @@ def test_another_place_is_looked_up_and_named(ask, in_paris, meteo, question, la
         "Why is the weather so changeable in spring?",
         "What's the sales forecast for tomorrow?",
         "Play Purple Rain",
+        "Nice weather.",
     ],
 )
 def test_what_only_sounds_like_the_weather_sends_nothing(ask, in_paris, meteo, question):
@@ -86,6 +87,13 @@ def test_of_two_places_of_one_name_the_near_one_is_meant_and_any_other_is_named_
     assert meteo.requests[-1][1]["latitude"] == "43.66"
     assert ask("What's the weather in Portland Oregon?").startswith("In Portland, Oregon, United States, it's")
     assert ask("What's the weather in Paris?").startswith("In Paris, Île-de-France, France, it's")
+
+
+def test_a_follow_up_changes_the_day_or_the_place(ask, in_paris):
+    ask("Will it rain?")
+    assert ask("And tomorrow?").startswith("Rain is likely tomorrow")
+    assert ask("And in New York?").startswith("In New York, United States, rain is likely tomorrow")
+    assert ask("What about Portland?").startswith("In Portland, ")
 
 
 def test_an_answer_to_his_question_is_no_question_about_the_weather(ask, in_paris, meteo):

@@ -16,17 +16,17 @@ SLOTS = {"span": Slot(spans), "hour": Slot(spans)}
 
 
 @action(free_text="verbatim")
-def events(known: Known, span: str = "", which: str = "", text: str = "") -> Plan:
+def events(known: Known, span: str = "", which: str = "", label: str = "", text: str = "") -> Plan:
     if text and not SLOTS["span"].value(text, known):
         return None
-    return _not_connected(known) or call(tools.list_events, when=span or text, which=which)
+    return _not_connected(known) or call(tools.list_events, when=span or text, which=which, calendar=label)
 
 
 @action
 def next_event(
     known: Known, text: str = "", span: str = "", detail: str = "", may_be_no_event: bool = False, is_it: bool = False
 ) -> Plan:
-    title = str(known.topic.get("event", "")) if is_it else without_kind(text, known.language)
+    title, span = known.topic.get("event", ("", "")) if is_it else (without_kind(text, known.language), span)
     if (is_it and not title) or (may_be_no_event and not _is_an_event(known, text)):
         return None
     return _not_connected(known) or call(tools.next_event, title=title, day=span, detail=detail)

@@ -101,7 +101,7 @@ class NextEvent(Result):
         return self.doubts.after(say(f"calendar.{key}", **named(event, say), place=event.place, count=days), say)
 
     def topic(self) -> Mapping[str, Any]:
-        return {"event": self.event.title} if self.event else {}
+        return {"event": [self.event.title, f"{self.event.start:%Y-%m-%d}"]} if self.event else {}
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,12 @@ from jarvis.understanding.slots import Slot
 def _order(words: Words, start: int, known: Known) -> Iterator[tuple[int, None]]:
     """Decided here, from the names that were last fetched, so that no other request is ever sent there."""
     said = " ".join(words.words[start:])
-    if tools.is_connected(known.settings) and known.look(_last_fetched).concerns(said, words.language):
+    is_several = any(words.past("common.joiners", at) for at in range(start + 1, len(words.words)))
+    if (
+        tools.is_connected(known.settings)
+        and not is_several
+        and known.look(_last_fetched).concerns(said, words.language)
+    ):
         yield len(words.words), None
 
 
