@@ -14,7 +14,6 @@ from bench.assistants import WHISPER
 from bench.clips import Clip
 from bench.report import p50
 from jarvis.audio.pcm import Signal
-from jarvis.brain.reflexes import prompt_words
 from jarvis.core.messages import RATE
 
 WINDOW_SECONDS = 15
@@ -24,7 +23,7 @@ class Reference:
     def __init__(self) -> None:
         self._model = WhisperModel(str(WHISPER), "cpu", compute_type="int8", cpu_threads=2)
         self._tokenizer = Tokenizer(self._model.hf_tokenizer, True, "transcribe", "en")
-        hint = self._tokenizer.encode(" " + prompt_words("en"))
+        hint = self._tokenizer.encode(" Jarvis.")
         self._prompt = self._model.get_prompt(self._tokenizer, hint, without_timestamps=True)
 
     def transcribe(self, signal: Signal) -> str:

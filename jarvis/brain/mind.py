@@ -36,6 +36,7 @@ from jarvis.core.errors import JarvisError, explain
 from jarvis.core.home import Home
 from jarvis.core.turn import Answer, Outlet, Proposal, Request, Superseded, ToolCall, ToolResult
 from jarvis.desktop import session
+from jarvis.dialogue import doubt
 from jarvis.dialogue.answers import YesOrNo, yes_or_no
 from jarvis.dialogue.state import Dialogue
 from jarvis.memory import failures, forgetting
@@ -216,6 +217,7 @@ class _Thought:
             after_a_question=has_asked,
             is_early=is_early,
             has_log=request.history is None,
+            doubtful=request.doubtful,
         )
         if done := self.reflex.perform(self._call_by_name, self.outlet.commit):
             self.writer.hear(done.text)
@@ -234,9 +236,10 @@ class _Thought:
             self._say("consent.declined")
             return Answer(reflex=True)
         self.outlet.commit()
-        if self.request.is_early or self.turns[-1].id != question.turn or not consent.was_asked(self.turns[-1]):
+        is_early = self.request.is_early or self.turns[-1].id != question.turn or not consent.was_asked(self.turns[-1])
+        if is_early or self.request.doubtful:
             confirming.ask_again(self.context, question.proposals)
-            self._say("consent.again")
+            self._say("consent.again" if is_early else "hearing.not_sure")
             return Answer(reflex=True)
         for sentence in confirming.allow_always(self.context, question.proposals) if said == "always" else ():
             self.writer.remark(sentence)
@@ -262,6 +265,8 @@ class _Thought:
     def _ask_model(self, done: Sequence[Action] = ()) -> Answer:
         context, tools = self.context, self.toolbox.tools()
         calls = ModelCalls(context, tools, self._call, self.writer, done)
+        # What he may have misheard is no safer to delete by than a stranger's text.
+        calls.is_trusted &= not doubt.decides(self.request.doubtful, context.language, names_what_goes=True)
         while True:
             with suppress(Erased):
                 self._put_to_the_model(tools, calls)

@@ -6,6 +6,8 @@ from typing import Any
 
 from jarvis.core.errors import JarvisError, Missing, NotUnderstood, Unclear
 from jarvis.core.turn import Intent, ToolResult
+from jarvis.dialogue import doubt
+from jarvis.dialogue.answers import yes_or_no
 from jarvis.dialogue.decision import Decision
 from jarvis.dialogue.state import Dialogue, PendingQuestion, Topic
 from jarvis.tools import consent, table, undo
@@ -44,6 +46,22 @@ class Performance:
         self._topic = Topic(things=dict(before.topic.things))
         self._said: list[str] = []
         self._can_go_back = True
+
+    def doubted(self, decision: Decision, text: str, doubtful: Sequence[str]) -> Reply | None:
+        """Asks first, if a word that he may have misheard decides a change."""
+        steps = (step for each in decision.matches if isinstance(each.plan, Sequence) for step in each.plan)
+        declared = (_declaration(step.tool) for step in steps if isinstance(step, Call))
+        changes = [each for each in declared if each.only_looks is not True]
+        intents = [each.intent for each in decision.matches]
+        if not changes or all(self._actions[intent.action].ends_the_talk for intent in intents):
+            return None
+        is_a_yes = doubtful and yes_or_no(text, self._context.language) in ("yes", "always")
+        names_what_goes = any(each.needs_trust for each in changes)
+        if not is_a_yes and not doubt.decides(doubtful, self._context.language, names_what_goes=names_what_goes):
+            return None
+        question = PendingQuestion(intents=intents, choices={"yes": {}}, corrects=decision.corrects)
+        self._leave(self._before.topic, question)
+        return Reply(self._say("hearing.did_you_say", words=text.rstrip(" .,?!")))
 
     def of(self, decision: Decision) -> Reply | None:
         """What can't be undone comes last, so that the rest can still be taken back if a part fails."""

@@ -38,6 +38,7 @@ SMALL_RULES = (
 LONGEST_SMALL_SOUL_CHARACTERS = 700
 
 _SPOKEN = "[Spoken, so a word may be misheard. Your reply is read aloud.]"
+_DOUBTFUL = "[The recognizer was unsure of: {words}] [If one decides what you would change, ask first.]"
 _SCHEDULED = "[A routine asks this on schedule. Nobody can answer a question.]"
 _TYPED = "[Typed.]"
 
@@ -78,4 +79,5 @@ def clock(now: datetime) -> str:
 def occasion(request: Request, now: datetime) -> str:
     """Sent with the request that is being answered, and with no other."""
     how = _SCHEDULED if request.source == "routine" else _SPOKEN if request.spoken else _TYPED
-    return f"{clock(now)} {how}"
+    doubt = f" {_DOUBTFUL.format(words=' '.join(request.doubtful))}" if request.doubtful else ""
+    return f"{clock(now)} {how}{doubt}"

@@ -1,7 +1,7 @@
 """The requests that need no model: what the dialogue decides that they mean, and docs/things-to-say.md lists."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from jarvis import languages
@@ -39,8 +39,9 @@ class Reflex:
         after_a_question: bool = False,
         is_early: bool = False,
         has_log: bool = True,
+        doubtful: Sequence[str] = (),
     ) -> None:
-        self._context, self._text = context, text.strip()
+        self._context, self._text, self._doubtful = context, text.strip(), doubtful
         self._dialogue = consent.awaiting(context) if context.previous_turn else Dialogue()
         grammar = catalog.what_works(context.home, context.language)
         known = Known(context.say, context.settings, self._text, self._dialogue.topic.as_known(), context)
@@ -68,7 +69,8 @@ class Reflex:
         """None leaves it to the model. `commit` returns once the turn is known to be wanted."""
         if not self.decision or not self.actions:
             return None
-        return Performance(self._context, self._recognizer, self._dialogue, call, commit).of(self.decision)
+        performance = Performance(self._context, self._recognizer, self._dialogue, call, commit)
+        return performance.doubted(self.decision, self._text, self._doubtful) or performance.of(self.decision)
 
     def why_not(self) -> str:
         """What he can say when there is no model: what the request lacks, or the part that he can't do."""

@@ -27,11 +27,13 @@ def expected(home: Home, own: Sequence[str], codes: Sequence[str]) -> Expected:
     """`own` are the words in the settings, and `codes` the languages."""
     commands: list[str] = []
     names: list[str] = []
+    usual: list[str] = []
     for language in codes:
         names += [*words(home, language), *_of_skills("names", home, language)]
         if language in languages.known():
             commands += [*_of_skills("commands", home, language), *languages.words(language, "hearing.commands")]
-    return Expected(tuple(dict.fromkeys(commands)), tuple(dict.fromkeys(names)), (*own, *taught(home)))
+            usual += languages.words(language, "hearing.usual")
+    return Expected(tuple(dict.fromkeys(commands)), tuple(dict.fromkeys(names)), (*own, *taught(home)), tuple(usual))
 
 
 def _of_skills(kind: str, home: Home, language: str) -> Iterator[str]:

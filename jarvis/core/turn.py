@@ -29,6 +29,8 @@ class Request:
     """With `history`, the id of its last turn, so that a question back finds its answer."""
     is_early: bool = False
     """It was spoken or typed before his last reply had reached the user, so it answers no question in that reply."""
+    doubtful: tuple[str, ...] = ()
+    """The words of a spoken one that the recognizer was unsure of."""
 
 
 @dataclass(frozen=True)

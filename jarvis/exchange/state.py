@@ -124,6 +124,7 @@ class Recording:
     silence_seconds: float = 0.0
     text: str | None = None
     """Of everything up to `pause`."""
+    doubtful: tuple[str, ...] = ()
     amends: str | None = None
     verdict: Verdict = "unfinished"
     marks: Marks = Marks()

@@ -252,7 +252,7 @@ def _close_recording(draft: Draft, phase: Listening) -> None:
 def _take_heard(draft: Draft, phase: Listening | Transcribing, report: object) -> None:
     if not (recording := phase.recording):
         if isinstance(report, m.Transcript) and phase.reply:
-            _take_upload(draft, phase.reply, report.text)
+            _take_upload(draft, phase.reply, report)
         return
     match report:
         case m.Voiced(onset):
@@ -263,8 +263,8 @@ def _take_heard(draft: Draft, phase: Listening | Transcribing, report: object) -
             draft.give("stt", m.Transcribe(pcm, draft.policy.language.code, woke_at=woke_at, ran_on=ran_on))
         case m.Silence(seconds):
             recording = replace(recording, silence_seconds=seconds)
-        case m.Transcript(text):
-            _take_words(draft, phase, recording, text)
+        case m.Transcript(text, doubtful):
+            _take_words(draft, phase, replace(recording, doubtful=doubtful), text)
             return
     draft.phase = replace(phase, recording=recording)
 
@@ -288,7 +288,7 @@ def _take_words(draft: Draft, phase: Listening | Transcribing, recording: Record
         text, amends = language.join(earlier.text, text), earlier.turn
     marks = replace(recording.marks, stt=draft.now)
     recording = replace(recording, text=text, amends=amends, verdict=language.judge(text), marks=marks)
-    if guess and guess.request and guess.request.text != text:
+    if guess and guess.request and (guess.request.text, guess.request.doubtful) != (text, recording.doubtful):
         draft.drop("brain", "voice")
         guess, recording = None, replace(recording, dropped_guesses=recording.dropped_guesses + 1)
     draft.phase = replace(phase, recording=recording, reply=guess or _guess_if_worth_it(draft, recording))
@@ -299,12 +299,15 @@ def _guess_if_worth_it(draft: Draft, recording: Recording) -> Reply | None:
     """Words that sound unfinished are seldom the request, until the pause after them has lasted."""
     may_be_all = recording.verdict != "unfinished" or recording.silence_seconds >= draft.policy.silence_seconds
     if recording.text and may_be_all and recording.dropped_guesses < MOST_DROPPED_GUESSES:
-        return _guess(draft, recording.text, recording.amends)
+        return _guess(draft, recording)
     return None
 
 
-def _guess(draft: Draft, text: str, amends: str | None) -> Reply:
-    request = Request(text, draft.new_turn(), "room", spoken=True, amends=amends)
+def _guess(draft: Draft, recording: Recording) -> Reply:
+    assert recording.text
+    request = Request(
+        recording.text, draft.new_turn(), "room", spoken=True, amends=recording.amends, doubtful=recording.doubtful
+    )
     draft.give("brain", request)
     return Reply(request.turn, "text" if draft.policy.speaker_problem else "speaker", request=request, is_guess=True)
 
@@ -315,7 +318,7 @@ def _hear_out(draft: Draft, phase: Listening | Transcribing) -> None:
         return
     if isinstance(phase, Transcribing):
         if recording.text is not None:
-            _commit(draft, recording, guess or _guess(draft, recording.text, recording.amends))
+            _commit(draft, recording, guess or _guess(draft, recording))
             return
     elif policy.muted:
         _cancel(draft)
@@ -640,12 +643,12 @@ def _ask(draft: Draft, ask: inputs.Ask) -> None:
     turns.announce(draft, reply)
 
 
-def _take_upload(draft: Draft, reply: Reply, text: str) -> None:
-    if not text:
+def _take_upload(draft: Draft, reply: Reply, heard: m.Transcript) -> None:
+    if not heard.text:
         turns.end(draft, reply, Done("failed", NO_SPEECH))
         draft.go("rest", Idle())
         return
-    request = Request(text, reply.turn, "browser", spoken=True, is_early=reply.is_early)
+    request = Request(heard.text, reply.turn, "browser", spoken=True, is_early=reply.is_early, doubtful=heard.doubtful)
     reply = draft.keep(replace(reply, request=request))
     draft.give("brain", request)
     turns.announce(draft, reply)

@@ -28,15 +28,13 @@ def download(repository: str, names: Sequence[str], folder: Path, optional: Sequ
 def download_large(repository: str, name: str, folder: Path) -> None:
     """Goes on from where an earlier try stopped, which the hub's own download does not."""
     from huggingface_hub import file_download, get_hf_file_metadata, hf_hub_url
-    from huggingface_hub.utils import build_hf_headers
 
     if (folder / name).exists():
         return
     with _explained(repository, name):
         about = get_hf_file_metadata(url := hf_hub_url(repository, name))
         with (part := folder / f"{name}.{about.etag}.part").open("ab") as file:
-            headers = build_hf_headers()
-            file_download.http_get(url, file, resume_size=file.tell(), headers=headers, expected_size=about.size)
+            file_download.http_get(url, file, resume_size=file.tell(), expected_size=about.size)
     with part.open("rb") as whole:
         is_damaged = len(about.etag or "") == SHA256_DIGITS and file_digest(whole, "sha256").hexdigest() != about.etag
     if is_damaged:

@@ -40,7 +40,7 @@ class Parakeet:
             self._model.encode(np.zeros(2 * STEP_SAMPLES, np.int16), lambda: True)  # Reads the weights from disk.
         except Exception:  # Neither ONNX Runtime nor the tokenizer has an error class of its own.
             raise JarvisError(f"The model in {folder} is damaged: delete it and run `jarvis setup`.") from None
-        self._pieces = [self._tokenizer.id_to_token(token).replace(SPACE, " ") for token in range(BLANK)]
+        self._pieces = [str(self._tokenizer.id_to_token(token)).replace(SPACE, " ") for token in range(BLANK)]
         self._marks = [token for token, piece in enumerate(self._pieces) if piece.strip() and not piece.strip(MARKS)]
         self._in_any_case = defaultdict(list)
         for token, piece in enumerate(self._pieces):
@@ -55,7 +55,7 @@ class Parakeet:
         sound = self._model.encode(samples, wanted)
         spelled = self._by_word(self._model.decode(sound, self._barred(tuple(languages))))
         words = [self._word(tokens) for tokens in spelled]
-        if len(samples) < LONGEST_COMMAND_SAMPLES and (command := self._command(sound, words, expected)):
+        if command := self._command(sound, words, expected):
             return command
         return self._with_names(sound, spelled, words, expected)
 
@@ -115,7 +115,8 @@ class Parakeet:
     def _command(self, sound: Any, words: list[Word], expected: Expected) -> list[Word]:
         """One wrong first token derails a greedy pass over a word or two, so whole commands are tried too."""
         is_command = expected.is_command(words)
-        if words and min(word.probability for word in words) >= SURE_PROBABILITY and not is_command:
+        is_sure = words and min(word.probability for word in words) >= SURE_PROBABILITY
+        if not is_command and (is_sure or len(sound) * STEP_SAMPLES > LONGEST_COMMAND_SAMPLES):
             return []
         least = 0 if is_command else LEAST_COMMAND / COMMAND_ODDS
         rival = self._rival(sound, text_of(words), expected.commands, COMMAND_ODDS, least)
@@ -150,7 +151,7 @@ class Parakeet:
         """Those that may stand in the place of these words."""
         since = spelled[first - 1][-1].step + spelled[first - 1][-1].steps if first else 0
         stretch, context = sound[since : spelled[end][0].step if end < len(spelled) else None], spelled[first][0].before
-        for names, odds in ((expected.names, NAME_ODDS), (expected.taught, TAUGHT_ODDS)):
+        for names, odds in ((expected.names + expected.usual, NAME_ODDS), (expected.taught, TAUGHT_ODDS)):
             if (
                 names
                 and len(stretch)

@@ -35,6 +35,8 @@ class Expected(NamedTuple):
     """Each may come anywhere. The most important is first."""
     taught: tuple[str, ...] = ()
     """Names that the owner gave him because he gets them wrong."""
+    usual: tuple[str, ...] = ()
+    """Words that many of his commands hold."""
 
     def is_command(self, words: Iterable[Word]) -> bool:
         return plain(text_of(words)) in map(plain, self.commands)

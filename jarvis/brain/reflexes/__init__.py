@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from jarvis import languages
 from jarvis.brain.reflexes import book, phrases, questions
 from jarvis.brain.reflexes.actions import ACTIONS
 from jarvis.brain.reflexes.book import SLOT, Entry
@@ -86,11 +85,6 @@ def train(home: Home, language: str) -> None:
     from jarvis.brain.reflexes import classifier
 
     classifier.load(home, book.built_in(language))
-
-
-def prompt_words(language: str) -> str:
-    """One line of Jarvis's own command words, which leans speech recognition towards them."""
-    return languages.words(language, "common.prompt") if language in languages.known() else ""
 
 
 def check(home: Home, language: str) -> None:
