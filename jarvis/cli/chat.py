@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 import click
 
+from jarvis import languages
+from jarvis.core import soul
 from jarvis.core.client import Client
 from jarvis.core.errors import JarvisError, NotRunning
 from jarvis.core.home import Home
@@ -16,9 +18,7 @@ FAREWELLS = ("quit", "exit", "bye", "goodbye")
 RECALLED_MESSAGES = 200
 WITHOUT_A_BRAIN = """\
 I can keep timers, alarms, reminders and lists, do sums, and work this computer. Try:
-  set a timer for 10 minutes
-  add milk to my shopping list
-  what is 15 percent of 80
+{offers}
 For anything else I need a brain: run `jarvis key` for Claude, or `jarvis brain` for any other."""
 
 
@@ -28,26 +28,28 @@ def chat(speak: bool) -> None:
     """Talk to Jarvis in the terminal. Ctrl-C cancels a reply; quit, exit, bye or Ctrl-D leaves."""
     from jarvis import settings
     from jarvis.brain import endpoints
-    from jarvis.core import keys, soul
+    from jarvis.core import keys
     from jarvis.daemon.borrow import reach
     from jarvis.memory.conversation import Conversations
 
     home = Home.find()
-    stored, address = Conversations(home), soul.load(home).address
+    stored, who = Conversations(home), soul.load(home)
     requests = [message["text"] for message in stored.transcript(RECALLED_MESSAGES) if message["role"] == "user"]
     read = _line_editor(requests) if sys.stdin.isatty() and sys.stdout.isatty() else input
     with reach(home, speaks=speak) as client:
         has_brain = bool(endpoints.in_order(settings.load(home).brain, keys.load(home)))
-        click.echo(printable(greeting(address, bool(stored.ids()), requests[-1] if requests else "", has_brain)))
+        click.echo(printable(greeting(who, bool(stored.ids()), requests[-1] if requests else "", has_brain)))
         while (text := _next_request(read)) is not None:
             _exchange(client, text, speak)
     click.echo("Goodbye.")
 
 
-def greeting(address: str, is_returning: bool, last_request: str, has_brain: bool) -> str:
-    name = f", {address}" if address else ""
+def greeting(who: soul.Soul, is_returning: bool, last_request: str, has_brain: bool) -> str:
+    name = f", {who.address}" if who.address else ""
     if not is_returning:
-        return f"Hello{name}. {'Ask me anything.' if has_brain else WITHOUT_A_BRAIN} Type quit to leave."
+        offers = "\n".join(f"  {request}" for request in languages.words(who.language, "offers.requests"))
+        opening = "Ask me anything." if has_brain else WITHOUT_A_BRAIN.format(offers=offers)
+        return f"Hello{name}. {opening} Type quit to leave."
     topic = one_line(last_request, 80)
     return f"Welcome back{name}." + (f' You last said: "{topic}"' if topic else "")
 

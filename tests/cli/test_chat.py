@@ -4,7 +4,10 @@ import signal
 import subprocess
 import sys
 
+import pytest
+
 from jarvis.cli.chat import greeting
+from jarvis.core import soul
 from jarvis.memory.conversation import Conversations
 from jarvis.testing import brain
 from jarvis.testing.sandbox import Sandbox
@@ -62,10 +65,13 @@ def test_chat_streams_cancels_on_ctrl_c_and_greets_a_returning_user(home):
     ]
 
 
-def test_with_no_brain_chat_opens_with_requests_that_he_can_answer(home):
-    opening = greeting("", is_returning=False, last_request="", has_brain=False)
+@pytest.mark.parametrize(("language", "item"), [("en", "milk"), ("fr", "lait")])
+def test_with_no_brain_chat_opens_with_requests_that_he_can_answer(home, language, item):
+    soul.set_trait(home, "language", language)
+    opening = greeting(soul.load(home), is_returning=False, last_request="", has_brain=False)
     assert "Ask me anything" not in opening and "`jarvis key`" in opening
-    timer, item, sum_ = (line.strip() for line in opening.splitlines() if line.startswith("  "))
+    offers = [line.strip() for line in opening.splitlines() if line.startswith("  ")]
     with Sandbox(home, "real") as jarvis:
-        replies = [jarvis.command("ask", "--quiet", request).stdout for request in (timer, item, sum_)]
-    assert "10 minutes" in replies[0] and "milk" in replies[1].lower() and "12" in replies[2]
+        replies = [jarvis.command("ask", "--quiet", request) for request in offers]
+    for reply, part in zip(replies, ("10 minutes", item, "12", ""), strict=True):
+        assert reply.returncode == 0 and reply.stdout and part in reply.stdout.lower()

@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect
 
 from jarvis.core.errors import JarvisError, NotRunning, explain
 from jarvis.core.home import Home
-from jarvis.faces.web import alerts, assets, lists, talk
+from jarvis.faces.web import alerts, assets, history, lists, messages, sync, talk
 from jarvis.faces.web.guard import Guard
 from jarvis.faces.web.shapes import Refusal
 from jarvis.memory.versions import StaleEdit
@@ -22,13 +22,13 @@ from jarvis.settings.web import Web
 def build(home: Home, settings: Web) -> FastAPI:
     # FastAPI's own documentation pages load scripts from a CDN.
     app = FastAPI(title="Jarvis", version=version("jarvis-assistant"), docs_url=None, redoc_url=None)
-    app.state.home = home
+    app.state.home, app.state.waiting = home, messages.Waiting()
     api = APIRouter(
         prefix="/api",
         dependencies=[Depends(HTTPBearer(auto_error=False))],  # For OpenAPI's sake. The guard does the checking.
         responses={"default": {"model": Refusal, "description": "The cause and the fix, in one sentence."}},
     )
-    for routes in (talk, lists, alerts):
+    for routes in (talk, messages, history, lists, sync, alerts):
         api.include_router(routes.router)
     app.include_router(api)
     app.include_router(assets.router)

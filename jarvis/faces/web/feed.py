@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
+from functools import partial
 from pathlib import Path
 
 from jarvis.core.client import Event
@@ -10,6 +11,7 @@ from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
 from jarvis.faces import follow
 from jarvis.faces.web import relay
+from jarvis.faces.web.messages import Waiting
 from jarvis.memory.facts import Facts
 from jarvis.memory.index import stamp
 from jarvis.memory.missed import Missed
@@ -30,9 +32,12 @@ async def until_stopped(home: Home) -> relay.Events:
     yield follow.stopped(home)
 
 
-async def everything(home: Home) -> relay.Events:
+async def everything(home: Home, waiting: Waiting) -> relay.Events:
+    """A page loads all that it shows at each `status`, so changes count from just before the first."""
     events: asyncio.Queue[Event] = asyncio.Queue(maxsize=1)
-    tasks = [asyncio.create_task(source(home, events.put)) for source in (_follow_daemon, _follow_files)]
+    look = partial(_stamps, home, waiting)
+    sources = (_follow_daemon(home, events.put), _follow_changes(look, look(), events.put))
+    tasks = [asyncio.create_task(source) for source in sources]
     try:
         while True:
             yield await events.get()
@@ -53,21 +58,18 @@ async def _follow_daemon(home: Home, publish: Publish) -> None:
         await asyncio.sleep(LOOK_SECONDS)
 
 
-async def _follow_files(home: Home, publish: Publish) -> None:
-    """Each counts as changed at first, so that a page misses nothing between loading it and following it."""
-    paths = {
-        "todos": Todos(home).path,
-        "memories": Facts(home).path,
-        "timers": Timers(home).path,
-        "missed": Missed(home).path,
-    }
-    seen: dict[str, str] = {}
+async def _follow_changes(look: Callable[[], dict[str, str]], seen: dict[str, str], publish: Publish) -> None:
     while True:
-        for what, path in paths.items():
-            if (found := _stamp(path)) != seen.get(what):
+        await asyncio.sleep(LOOK_SECONDS)
+        for what, found in look().items():
+            if found != seen[what]:
                 seen[what] = found
                 await publish({"type": "changed", "what": what})
-        await asyncio.sleep(LOOK_SECONDS)
+
+
+def _stamps(home: Home, waiting: Waiting) -> dict[str, str]:
+    stores = {"todos": Todos, "memories": Facts, "timers": Timers, "missed": Missed}
+    return {what: _stamp(store(home).path) for what, store in stores.items()} | {"messages": str(waiting.changes)}
 
 
 def _stamp(path: Path) -> str:

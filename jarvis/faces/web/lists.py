@@ -3,12 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
+from itertools import islice
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Path, Query
 from pydantic import BeforeValidator, Field
 
+from jarvis.faces.web.changes import for_undo
+from jarvis.faces.web.memory_changes import forget
 from jarvis.faces.web.shapes import Body, Stored, TheHome
+from jarvis.faces.web.todo_changes import store
+from jarvis.languages.spelling import fold
 from jarvis.memory.facts import LONGEST_FACT, Facts
 from jarvis.memory.matching import Unclear
 from jarvis.skills.lists.store import LONGEST_LIST_NAME, LONGEST_TASK, Filter, Priority, Status, Todos
@@ -38,6 +43,7 @@ class TodoChange(Change):
     status: Status | None = None
     due: date | None = None
     priority: Priority | None = None
+    list: str | None = Field(None, max_length=LONGEST_LIST_NAME, description="Moves it there, with its sub-tasks.")
 
 
 class Todo(Stored):
@@ -90,20 +96,22 @@ def list_todos(
 
 @router.post("/todos", status_code=201)
 def add_todo(home: TheHome, todo: NewTodo) -> Todo:
-    return Todo.model_validate(Todos(home).add(todo.task, todo.due, todo.priority, todo.list))
+    todos = store(home, f'adding "{todo.task}" to the list')
+    return Todo.model_validate(todos.add(todo.task, todo.due, todo.priority, todo.list))
 
 
 @router.patch("/todos/{number}")
 def change_todo(home: TheHome, number: TodoNumber, change: TodoChange) -> Todo:
     with _existing("todo"):
-        return Todo.model_validate(Todos(home).update(number, **change.model_dump(exclude_unset=True)))
+        todos = store(home, f"changing todo {number}")
+        return Todo.model_validate(todos.update(number, **change.model_dump(exclude_unset=True)))
 
 
 @router.delete("/todos/{number}", status_code=204)
 def delete_todo(home: TheHome, number: TodoNumber, version: str | None = None) -> None:
     """Its sub-tasks go with it."""
     with _existing("todo"):
-        Todos(home).delete(number, version=version)
+        store(home, f"deleting todo {number}").delete(number, version=version)
 
 
 @router.get("/lists")
@@ -115,28 +123,35 @@ def list_lists(home: TheHome) -> list[str]:
 @router.post("/lists", status_code=201)
 def add_list(home: TheHome, wanted: NamedList) -> NamedList:
     """If he knows a list by that name, as he knows Shopping by "groceries", it is that one."""
-    return NamedList.model_construct(name=Todos(home).add_once([], wanted.name).list)
+    return NamedList.model_construct(name=store(home, "making a list").add_once([], wanted.name).list)
 
 
 @router.get("/memories")
-def list_memories(home: TheHome, limit: int = Query(100, ge=0, le=100_000)) -> list[Memory]:
-    """The newest first."""
-    return [Memory.model_validate(fact) for fact in Facts(home).list(limit)]
+def list_memories(
+    home: TheHome,
+    limit: Annotated[int, Query(ge=0, le=100_000)] = 100,
+    search: Annotated[str, Query(max_length=200)] = "",
+) -> list[Memory]:
+    """The newest first. With `search`, those that hold each of its words, whatever the case and the accents."""
+    facts, words = Facts(home).list(), fold(search).split()
+    found = (fact for fact in facts if all(word in fold(f"{fact.content} {fact.category}") for word in words))
+    return [Memory.model_validate(fact) for fact in islice(found, limit)]
 
 
 @router.post("/memories", status_code=201)
 def add_memory(home: TheHome, memory: NewMemory) -> Memory:
-    return Memory.model_validate(Facts(home).add(memory.content, memory.category))
+    return Memory.model_validate(Facts(home, for_undo(home, "adding a memory")).add(memory.content, memory.category))
 
 
 @router.patch("/memories/{id}")
 def change_memory(home: TheHome, id: MemoryId, memory: MemoryChange) -> Memory:
     """An id comes from the words, so the memory gets a new one."""
     with _existing("memory"):
-        return Memory.model_validate(Facts(home).update(id, memory.content, memory.category, memory.version))
+        facts = Facts(home, for_undo(home, "changing a memory"))
+        return Memory.model_validate(facts.update(id, memory.content, memory.category, memory.version))
 
 
 @router.delete("/memories/{id}", status_code=204)
 def delete_memory(home: TheHome, id: MemoryId, version: str | None = None) -> None:
     with _existing("memory"):
-        Facts(home).delete(id, version)
+        forget(home, id, version)

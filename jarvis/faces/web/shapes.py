@@ -50,15 +50,6 @@ class Written(Body):
     message: str = Field(min_length=1, max_length=LONGEST_REQUEST_CHARACTERS)
 
 
-class Ask(Written):
-    question: str | None = Field(None, description="The turn of the question of consent that this answers.")
-
-
-class Consent(BaseModel):
-    turn: str
-    actions: list[str]
-
-
 class Question(Written):
     history: list[Message] | None = Field(
         None,

@@ -5,7 +5,7 @@ import base64
 from contextlib import aclosing
 from typing import Any
 
-from fastapi import APIRouter, HTTPException, Query, Request
+from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
@@ -14,9 +14,9 @@ from jarvis.core.client import Client
 from jarvis.core.home import Home
 from jarvis.faces import follow
 from jarvis.faces.web import access, feed, recording, relay
-from jarvis.faces.web.shapes import Ask, ChatReply, Consent, Health, Question, TheHome, ToolUse
-from jarvis.memory.conversation import Conversations
-from jarvis.tools.consent import open_question
+from jarvis.faces.web.messages import TheWaiting, note_heard
+from jarvis.faces.web.receipts import Id, Receipts
+from jarvis.faces.web.shapes import ChatReply, Health, Question, TheHome, ToolUse
 
 router = APIRouter()
 
@@ -28,12 +28,6 @@ _TAKES_WAV = {"requestBody": {"required": True, "content": {"audio/wav": {}}}}
 def health(home: TheHome) -> Health:
     """Which brain answers, and whether it has a key."""
     return Health.model_validate({**report(home), "state": follow.look(home)["state"]})
-
-
-@router.get("/conversation")
-def conversation(home: TheHome, limit: int = Query(200, ge=1, le=10_000)) -> list[dict[str, Any]]:
-    """The end of the open conversation, as `jarvis transcript --json` gives it."""
-    return Conversations(home).transcript(limit)
 
 
 @router.post("/chat")
@@ -70,45 +64,35 @@ async def _gather(events: relay.Events) -> ChatReply:
     return ChatReply(reply=reply.strip(), tool_calls=list(tools.values()), interrupted=event["outcome"] != "finished")
 
 
-@router.get("/question")
-def question(home: TheHome) -> Consent | None:
-    """What a yes from a browser would permit now."""
-    if (asked := open_question(home)) and asked.place == "browser":
-        return Consent(turn=asked.turn, actions=[proposal.text for proposal in asked.proposals])
-    return None
-
-
-@router.post("/ask", response_class=StreamingResponse, responses=_STREAMS)
-async def ask(home: TheHome, asked: Ask, request: Request) -> relay.EventStream:
-    """One exchange in writing, as events. Hanging up withdraws it while it waits, but not once it has begun."""
-    if asked.question and asked.question != getattr(await run_in_threadpool(question, home), "turn", None):
-        raise HTTPException(409, "That question is no longer open: ask him again.")
-    return await _exchange(home, request, "ask", finish=True, text=asked.message, quiet=True, source="browser")
-
-
 @router.post("/speech", response_class=StreamingResponse, responses=_STREAMS, openapi_extra=_TAKES_WAV)
-async def speech(home: TheHome, request: Request, finish: bool = False) -> relay.EventStream:
+async def speech(home: TheHome, request: Request, id: Id | None = None, early: bool = False) -> relay.EventStream:
     """One exchange by voice: a WAV file in, and its events out, with his voice in those of type `audio`.
 
-    Hanging up cancels it, or with `finish` only withdraws it while it waits.
+    Hanging up cancels it. One with an `id` is heard only once, and hanging up only withdraws it while it waits.
     """
     pcm = await run_in_threadpool(recording.to_pcm, await request.body())
-    return await _exchange(home, request, "hear", finish=finish, pcm=base64.b64encode(pcm).decode())
-
-
-async def _exchange(home: Home, request: Request, op: str, *, finish: bool, **arguments: Any) -> relay.EventStream:
     await run_in_threadpool(Client(home).call, "status")  # A stopped daemon gets its 503 before the stream starts.
-    events = relay.exchange(home, op, **arguments)
-    return _while_signed_in(home, request, relay.outlasting(events) if finish else events)
+    if id and id in Receipts(home, "messages").read():
+        raise HTTPException(409, "He has heard that recording already.")
+    events = relay.exchange(home, "hear", pcm=base64.b64encode(pcm).decode(), early=early)
+    return _while_signed_in(home, request, relay.outlasting(_noted(home, id, events)) if id else events)
+
+
+async def _noted(home: Home, id: str, events: relay.Events) -> relay.Events:
+    async with aclosing(events):
+        async for event in events:
+            if event["type"] == "heard":
+                await run_in_threadpool(note_heard, home, id)
+            yield event
 
 
 @router.get("/events", response_class=StreamingResponse, responses=_STREAMS)
-async def events(home: TheHome, request: Request, watch: bool = False) -> relay.EventStream:
+async def events(home: TheHome, waiting: TheWaiting, request: Request, watch: bool = False) -> relay.EventStream:
     """A `status` event, then every event. When the daemon is down, it ends on a status whose state is `stopped`.
 
     With `watch` it goes on through his restarts, and a `changed` event says `what` list to load again.
     """
-    return _while_signed_in(home, request, feed.everything(home) if watch else feed.until_stopped(home))
+    return _while_signed_in(home, request, feed.everything(home, waiting) if watch else feed.until_stopped(home))
 
 
 def _while_signed_in(home: Home, request: Request, events: relay.Events) -> relay.EventStream:

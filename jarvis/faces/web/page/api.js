@@ -2,7 +2,7 @@
 
 const ANSWER_MILLISECONDS = 20_000;
 /** The server sends a heartbeat every 15 s. A phone that changes network gets no other sign that a stream is dead. */
-const SILENCE_MILLISECONDS = 40_000;
+export const SILENCE_MILLISECONDS = 40_000;
 
 /** The server said no. */
 export class Refused extends Error {
@@ -53,6 +53,19 @@ export async function call(method, path, body, token = localStorage.token) {
   return response.status === 204 ? null : response.json().catch(unreachable);
 }
 
+/** Gives a function that runs `work`, and once more if it is called while that is under way. */
+export function oneAtATime(work) {
+  let isRunning = false;
+  let isWanted = false;
+  return async () => {
+    isWanted = true;
+    while (isWanted && !isRunning) {
+      [isWanted, isRunning] = [false, true];
+      await work().finally(() => (isRunning = false));
+    }
+  };
+}
+
 /** Server-sent events, until `hangUp` is aborted. EventSource can send neither a token nor a body. */
 export async function* events(method, path, body, hangUp = new AbortController()) {
   const response = await request(method, path, body, hangUp.signal, localStorage.token);
@@ -66,8 +79,8 @@ export async function* events(method, path, body, hangUp = new AbortController()
     for (let piece; !(piece = await read()).done; ) {
       const frames = (partial + piece.value).split("\n\n");
       partial = frames.pop();
-      for (const frame of frames.filter((frame) => frame.startsWith("data: "))) {
-        const event = JSON.parse(frame.slice("data: ".length));
+      for (const frame of frames) {
+        const event = frame.startsWith("data: ") ? JSON.parse(frame.slice("data: ".length)) : { type: "heartbeat" };
         if (event.type === "error") throw new Refused(event.message);
         yield event;
       }

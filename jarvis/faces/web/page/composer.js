@@ -1,11 +1,13 @@
 // Asking, in writing or aloud, and stopping him.
 import { call } from "./api.js";
-import { find } from "./dom.js";
+import { element, find } from "./dom.js";
+import { Messages } from "./messages.js";
 import { handler, notify } from "./notice.js";
 import { showBrowser } from "./presence.js";
-import { Requests } from "./requests.js";
+import { Recordings } from "./recordings.js";
 import { record, Speaker } from "./sound.js";
-import { draft } from "./storage.js";
+import { draft, stored } from "./storage.js";
+import { dismiss, ringing } from "./timers.js";
 
 const form = find("#composer");
 const microphone = find("#microphone");
@@ -13,7 +15,18 @@ const HINT = form.message.placeholder;
 
 const setDraft = draft(form.message, "message");
 const speaker = new Speaker(show);
-export const requests = new Requests(speaker, (text) => setDraft([form.message.value, text].filter(Boolean).join("\n")));
+const recordings = new Recordings(speaker);
+const handBack = (text) => setDraft([form.message.value, text].filter(Boolean).join("\n"));
+export const messages = new Messages(handBack);
+
+// What the page of release 0.1 had not sent yet.
+for (const { wav, message, question } of stored("requests") ?? []) wav ? recordings.keep(wav) : question || handBack(message);
+localStorage.removeItem("requests");
+
+export async function loadOffers() {
+  const offer = (message) => element("button", { className: "pill", onclick: () => messages.add({ message }) }, message);
+  find("#offers").replaceChildren(...(await call("GET", "offers")).map(offer));
+}
 
 let recorder = null;
 let opening = false;
@@ -33,14 +46,15 @@ function closeMicrophone() {
 
 async function stop() {
   closeMicrophone();
-  requests.hush();
+  recordings.hush();
+  if (ringing.length) await dismiss();
   await call("POST", "cancel");
 }
 
 async function openMicrophone() {
   // Speaking to him interrupts his voice, here as in the room.
-  if (requests.isAnsweringAloud) call("POST", "cancel").catch(() => {});
-  requests.hush();
+  if (recordings.isAnsweringAloud) call("POST", "cancel").catch(() => {});
+  recordings.hush();
   notify("");
   opening = true;
   try {
@@ -56,7 +70,7 @@ async function openMicrophone() {
 
 async function sendRecording() {
   const reader = new FileReader();
-  reader.onload = () => requests.add({ wav: reader.result.split(",")[1] });
+  reader.onload = () => recordings.add(reader.result.split(",")[1]);
   reader.readAsDataURL(await closeMicrophone());
 }
 
@@ -65,7 +79,7 @@ form.onsubmit = handler(() => {
   if (!message.trim()) return;
   notify("");
   setDraft("");
-  requests.add({ message });
+  messages.add({ message });
 });
 
 form.message.onkeydown = (event) => {

@@ -7,6 +7,9 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+/** What is between backticks is code, and all else is as written. */
+export const withCode = (text) => text.split(/`([^`]+)`/).map((part, place) => (place % 2 ? element("code", {}, part) : part)).filter(Boolean);
+
 export const fromTemplate = (selector) => find(selector).content.firstElementChild.cloneNode(true);
 
 /** Unchanged text is left alone, so that a caret or a selection in it survives. */

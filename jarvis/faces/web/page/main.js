@@ -1,32 +1,48 @@
-// Follows his events, and hands each to the part of the page that shows it.
-import { events, Refused } from "./api.js";
-import "./composer.js";
+// Hands each of his events to the part of the page that shows it.
+import { Unreachable } from "./api.js";
+import { setClock } from "./clock.js";
+import { loadOffers, messages } from "./composer.js";
 import * as consent from "./consent.js";
 import * as conversation from "./conversation.js";
 import { find } from "./dom.js";
-import { memories } from "./memories.js";
+import * as earlier from "./earlier.js";
+import { follow } from "./feed.js";
+import { memories, reloadMemories } from "./memories.js";
 import * as missed from "./missed.js";
 import { clearOutageNotice, complainUnlessOutage, notify } from "./notice.js";
 import { keepPage } from "./offline.js";
-import { showDaemon, showFlags } from "./presence.js";
+import { isReachable, showDaemon, showFlags } from "./presence.js";
 import { signIn } from "./sign-in.js";
-import { store, stored } from "./storage.js";
 import * as timers from "./timers.js";
-import { reloadTodos, todos } from "./todos.js";
+import { todos } from "./todos.js";
+import { showView } from "./views.js";
 
-const RETRY_MILLISECONDS = 2000;
+const RETRY_MILLISECONDS = 5000;
 const RELOADS = {
-  todos: reloadTodos,
-  memories: () => memories.sync(),
+  todos: todos.sync,
+  memories: reloadMemories,
+  messages: messages.sync,
   timers: timers.reload,
   missed: missed.reload,
-  conversation: () => Promise.all([conversation.reload(), consent.reload()]),
+  earlier: earlier.reload,
+  offers: loadOffers,
 };
 
 /** Turns of API calls that brought their own history, and are no part of the conversation. */
 const apart = new Set();
+/** Turns that a browser asked for, and that are not over. */
+const ours = new Set();
+const retries = new Map();
 
-const reload = (what) => RELOADS[what]?.().catch(complainUnlessOutage);
+function load(part) {
+  clearTimeout(retries.get(part));
+  return part().catch((error) => {
+    complainUnlessOutage(error);
+    if (error instanceof Unreachable) retries.set(part, setTimeout(() => isReachable() && load(part), RETRY_MILLISECONDS));
+  });
+}
+
+const loadConversation = () => Promise.all([conversation.reload, consent.reload].map(load));
 
 /** The next event waits for what this returns, so that none is drawn and then wiped by an older transcript. */
 function onEvent(event) {
@@ -34,16 +50,19 @@ function onEvent(event) {
   if (!apart.has(event.turn)) conversation.apply(event);
   if (["status", "heard", "state"].includes(event.type) && event.state !== "transcribing") conversation.showPartial("");
   switch (event.type) {
+    case "unreachable":
+      showDaemon("unreachable");
+      return timers.showRinging([]);
     case "status":
       if (event.state !== "stopped") clearOutageNotice();
       showDaemon(event.state);
       showFlags(event);
-      timers.setClock(event.at);
+      setClock(event.at);
       timers.showRinging(event.ringing ?? []);
-      reload("missed");
-      return reload("conversation");
+      Object.values(RELOADS).forEach(load);
+      return loadConversation();
     case "changed":
-      return void reload(event.what);
+      return void load(RELOADS[event.what]);
     case "partial":
       return conversation.showPartial(event.text);
     case "state":
@@ -52,48 +71,35 @@ function onEvent(event) {
       return showFlags(event);
     case "ringing":
       timers.showRinging(event.ringing);
-      return void reload("missed");
+      return void load(missed.reload);
     case "heard":
+      if (event.source === "browser" && !event.apart) {
+        ours.add(event.turn);
+        messages.wasHeard(event.text);
+      }
       consent.close();
-      return event.amends && reload("conversation");
+      return event.amends && loadConversation();
     case "notice":
       return timers.ringing.some(({ text }) => event.text.includes(text)) || notify(event.text);
     case "done":
-    case "reset":
+      if (ours.delete(event.turn) && event.outcome === "failed" && !conversation.hasReplied(event.turn)) notify(event.reason);
       apart.delete(event.turn);
-      return reload("conversation");
+      return loadConversation();
+    case "reset":
+      load(earlier.reload);
+      return loadConversation();
   }
 }
-
-async function follow() {
-  for (;;) {
-    const hangUp = new AbortController();
-    // A phone that has slept or changed network may hold a stream that is dead.
-    document.onvisibilitychange = window.ononline = () => document.hidden || hangUp.abort();
-    try {
-      for await (const event of events("GET", "events?watch=true", null, hangUp)) await onEvent(event);
-    } catch (error) {
-      if (hangUp.signal.aborted) continue;
-      if (error instanceof Refused) complainUnlessOutage(error);
-      showDaemon("unreachable");
-      timers.showRinging([]);
-      await new Promise((resume) => setTimeout(resume, RETRY_MILLISECONDS));
-    }
-  }
-}
-
-function showView(view) {
-  store("view", (document.body.dataset.view = view));
-  for (const tab of find("nav").children) tab.ariaCurrent = tab.dataset.view === view;
-  conversation.scrollToEnd();
-}
-
-for (const tab of find("nav").children) tab.onclick = () => showView(tab.dataset.view);
 
 keepPage();
 showDaemon(localStorage.token ? "connecting" : "signed out");
 await signIn();
 for (const part of ["main", "nav", "#alerts"]) find(part).hidden = false;
-showView(stored("view") ?? "talk");
-for (const list of [todos, memories]) list.onChange();
-follow();
+showView();
+conversation.showCopy();
+messages.show();
+for (const outbox of [todos, memories]) {
+  outbox.onChange();
+  outbox.takeOverEarlier();
+}
+follow(onEvent);

@@ -35,7 +35,7 @@ function span({ escaped, code, label, target, address, ...emphases }) {
   return element(tag, {}, ...inline(text));
 }
 
-export function inline(text) {
+function inline(text) {
   const parts = [];
   let end = 0;
   for (const match of text.matchAll(SPAN)) {

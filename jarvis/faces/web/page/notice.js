@@ -1,13 +1,12 @@
 // The line that tells of a failure, or passes on a notice of his.
 import { Unreachable } from "./api.js";
-import { find } from "./dom.js";
-import { inline } from "./markdown.js";
+import { find, withCode } from "./dom.js";
 
 let isAboutOutage = false;
 
 export function notify(text, aboutOutage = false) {
   isAboutOutage = aboutOutage;
-  find("#notice").replaceChildren(...inline(text));
+  find("#notice").replaceChildren(...withCode(text));
 }
 
 export const complain = (error) => notify(error.message, error instanceof Unreachable || error.status === 503);

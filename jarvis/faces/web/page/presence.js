@@ -1,6 +1,5 @@
 // The state in the header: the daemon's, unless this browser is itself recording or playing.
-import { find } from "./dom.js";
-import { inline } from "./markdown.js";
+import { find, withCode } from "./dom.js";
 
 const FLAGS = ["muted", "deaf", "offline"];
 const BUSY = ["listening", "transcribing", "thinking", "speaking"];
@@ -18,8 +17,12 @@ function show() {
   document.body.classList.toggle("busy", BUSY.includes(state));
 }
 
+export const isAnswering = () => ["thinking", "speaking"].includes(daemon);
+
+export const isReachable = () => daemon !== "unreachable";
+
 export function showDaemon(state) {
-  if (state !== daemon) find("#outage").replaceChildren(...inline(OUTAGES[state] ?? ""));
+  if (state !== daemon) find("#outage").replaceChildren(...withCode(OUTAGES[state] ?? ""));
   daemon = state;
   show();
 }

@@ -15,6 +15,51 @@ export function store(key, value) {
   }
 }
 
+export function onStoredElsewhere(prefix, action) {
+  addEventListener("storage", ({ key }) => key?.startsWith(prefix) && action());
+}
+
+/** Entries in the order in which they came. Each has a key of its own, so that no tab can write over another's. */
+export class Queue {
+  constructor(name, onChange) {
+    Object.assign(this, { prefix: `${name} `, onChange });
+    onStoredElsewhere(this.prefix, onChange);
+  }
+
+  get entries() {
+    const keys = [...Object.keys(localStorage), ...unstored.keys()].filter((key) => key.startsWith(this.prefix));
+    return keys.map(stored).filter(Boolean).sort((a, b) => a.place - b.place);
+  }
+
+  has = (id) => Boolean(stored(this.prefix + id));
+
+  add(entry) {
+    const id = `p${crypto.getRandomValues(new BigUint64Array(1))[0].toString(16).padStart(16, "0")}`;
+    store(this.prefix + id, { ...entry, id, place: (this.entries.at(-1)?.place ?? 0) + 1 });
+    this.onChange();
+    return id;
+  }
+
+  update(id, fields) {
+    if (this.has(id)) store(this.prefix + id, { ...stored(this.prefix + id), ...fields });
+    this.onChange();
+  }
+
+  remove(id) {
+    localStorage.removeItem(this.prefix + id);
+    unstored.delete(this.prefix + id);
+    this.onChange();
+  }
+
+  /** Nothing is shown until all of the steps are taken. */
+  together(steps) {
+    const { onChange } = this;
+    this.onChange = () => {};
+    steps();
+    (this.onChange = onChange)();
+  }
+}
+
 /** Keeps what is typed in a field, and gives the function that changes it. */
 export function draft(field, key) {
   field.value = stored(`draft ${key}`) ?? "";

@@ -1,6 +1,7 @@
 // Timers, alarms and reminders: counting down, and ringing. Both show in every view.
 import { call } from "./api.js";
 import { find, fromTemplate, keyed, write } from "./dom.js";
+import { hisTime, now } from "./clock.js";
 import { handler } from "./notice.js";
 import { ring } from "./sound.js";
 
@@ -12,15 +13,9 @@ let timers = [];
 export let ringing = [];
 let stopSound = null;
 let ticking;
-/** His clock less this device's: it is his that rings. */
-let clockLeadMilliseconds = 0;
-
-export function setClock(milliseconds) {
-  clockLeadMilliseconds = milliseconds - Date.now();
-}
 
 function countdown({ due, left }) {
-  const seconds = left || Math.max(0, Math.ceil((new Date(due) - Date.now() - clockLeadMilliseconds) / 1000));
+  const seconds = left || Math.max(0, Math.ceil((new Date(due) - now()) / 1000));
   const [days, hours, minutes] = [seconds / 86_400, (seconds / 3600) % 24, (seconds / 60) % 60].map(Math.floor);
   if (days) return `${days} d ${hours} h`;
   return hours ? `${hours} h ${minutes} min` : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
@@ -28,7 +23,7 @@ function countdown({ due, left }) {
 
 function nameOf({ kind, label, due }) {
   const name = label || kind[0].toUpperCase() + kind.slice(1);
-  return kind === "timer" ? name : `${name}, ${new Date(due).toLocaleTimeString([], { timeStyle: "short" })}`;
+  return kind === "timer" ? name : `${name}, ${hisTime(due, { timeStyle: "short" })}`;
 }
 
 const showTimers = keyed(
@@ -57,8 +52,8 @@ export async function reload() {
   tick();
 }
 
-export function showRinging(now) {
-  ringing = now;
+export function showRinging(rings) {
+  ringing = rings;
   const text = ringing.map(({ text }) => text).join(" ");
   find("#ringing").hidden = !ringing.length;
   write(find("#ringing p"), text);
@@ -73,10 +68,7 @@ export function showRinging(now) {
   tick();
 }
 
-for (const answer of ["dismiss", "snooze"]) {
-  find(`#${answer}`).onclick = handler(async () => {
-    // He counts a ring as missed if the room could not hear it, but this one has been seen.
-    await call("POST", "missed/seen", { ids: ringing.map(({ id }) => id) });
-    await call("POST", answer);
-  });
-}
+export const dismiss = () => call("POST", "dismiss");
+
+find("#dismiss").onclick = handler(dismiss);
+find("#snooze").onclick = handler(() => call("POST", "snooze"));

@@ -10,6 +10,7 @@ from jarvis.testing.pulse import PulseRoom
 PATIENCE_MILLISECONDS = 30_000
 SCREENS = {
     "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True},
+    "keyboard open": {"viewport": {"width": 360, "height": 380}, "has_touch": True, "timezone_id": "Asia/Kathmandu"},
     "desktop": {"viewport": {"width": 1280, "height": 800}},
 }
 
@@ -31,6 +32,22 @@ AudioBufferSourceNode.prototype.start = function (...when) {
     this.addEventListener("ended", () => (sound.playing -= 1));
   }
   start.apply(this, when);
+};
+"""
+
+# `network.fate` says of each request to the API whether it is lost on its way "there", or its answer on the way "back".
+NETWORK = """
+window.network = { fate: () => "", underWay: 0, sent: [] };
+const realFetch = fetch;
+window.fetch = async (address, options) => {
+  const fate = String(address).startsWith("/api/") ? network.fate(address, options) : "";
+  if (fate === "there") throw new TypeError("lost");
+  network.sent.push(`${options?.method} ${address} ${options?.body}`);
+  network.underWay += 1;
+  const answer = await realFetch(address, options).finally(() => (network.underWay -= 1));
+  if (fate !== "back") return answer;
+  answer.body?.cancel();
+  throw new TypeError("lost");
 };
 """
 
@@ -72,10 +89,11 @@ def open_in():
         def open_page(browser, link, screen="desktop"):
             context = stack.enter_context(closing(browser.new_context(**SCREENS[screen], locale="en-US")))
             context.set_default_timeout(PATIENCE_MILLISECONDS)
-            context.add_init_script(SOUND_METER)
+            context.add_init_script(SOUND_METER + NETWORK)
             page = context.new_page()
+            page.typed_in_dialog = "Packing"
             page.on("pageerror", lambda error: errors.append(error))
-            page.on("dialog", lambda dialog: dialog.accept("Packing"))
+            page.on("dialog", lambda dialog: dialog.accept(page.typed_in_dialog))
             page.goto(link)
             return page
 

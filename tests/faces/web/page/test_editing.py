@@ -70,7 +70,9 @@ def test_a_change_made_elsewhere_shows_and_is_never_overwritten_unasked(site, ho
     edit_file(Facts(home).path, "rain", "snow")
     expect(page.get_by_label("Edit Likes snow")).to_be_visible()
     page.keyboard.press("Enter")
-    expect(page.locator("#memories li", has_text="Likes rainbows")).to_contain_text("changed or deleted elsewhere")
+    expect(page.locator("#memories li", has_text="Likes rainbows")).to_contain_text(
+        "changed elsewhere, to “Likes snow”"
+    )
     page.get_by_role("button", name="Discard").click()
     expect(page.locator("#memories .words")).to_have_text("Likes snow")
     assert memories(home) == {"Likes snow"}
@@ -85,7 +87,7 @@ def test_a_due_date_and_a_priority_are_set_changed_and_shown(site, home, browse,
 
     page.get_by_label("Date and priority of Tax").click()
     tax.get_by_label("Due").fill("2090-05-06")
-    tax.get_by_role("combobox").select_option("High")
+    tax.get_by_role("combobox", name="Priority").select_option("High")
     expect(tax.locator("small")).to_have_text("May 6, 2090 · high priority")
     until(lambda: "Tax (due 2090-05-06, high priority)" in Todos(home).path.read_text(), "both")
 
@@ -103,7 +105,7 @@ def test_what_cannot_be_saved_or_is_half_typed_is_kept(site, home, browse, expec
     append(page, "Likes rain", "")
     page.keyboard.insert_text("!" * 1000)
     page.keyboard.press("Enter")
-    expect(page.locator("#memories li")).to_contain_text("Not saved. That is too long: shorten it to 1,000 characters.")
+    expect(page.locator("#memories li")).to_contain_text("Not saved. A memory can have 1,000 characters at most")
 
     site.stop()
     append(page, "Call Sam", " back\n")

@@ -1,0 +1,83 @@
+"""A page's changes to the memories. A memory is known by its words, so one that was reworded has to be looked for."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import Field
+from rapidfuzz import fuzz
+
+from jarvis.core.home import Home
+from jarvis.faces.web.changes import Clash, Outcome, PageChange, for_undo, undo
+from jarvis.faces.web.receipts import Id
+from jarvis.faces.web.shapes import Body
+from jarvis.memory.facts import Fact, Facts
+
+REWORDED_LIKENESS_PERCENT = 50
+
+
+class Words(Body):
+    content: str
+    category: str = ""
+    saved: date | None = None
+
+
+class AddMemory(PageChange):
+    do: Literal["add"]
+    wanted: Words
+
+
+class EditMemory(PageChange):
+    do: Literal["edit"]
+    seen: Words
+    wanted: Words
+    others: list[str] = Field([], description="The ids of the memories that the page had at the time.")
+
+
+class RemoveMemory(PageChange):
+    do: Literal["remove"]
+    seen: list[Words] = Field(min_length=1, max_length=1)
+
+
+class UndoMemories(PageChange):
+    do: Literal["undo"]
+    change: Id
+
+
+MemoriesChange = Annotated[AddMemory | EditMemory | RemoveMemory | UndoMemories, Field(discriminator="do")]
+
+
+def make(home: Home, change: MemoriesChange) -> Outcome:
+    if isinstance(change, UndoMemories):
+        return undo(home, change.change)
+    facts = Facts(home).list()
+
+    def now(seen: Words) -> Fact | None:
+        return next((fact for fact in facts if fact.content.split() == seen.content.split()), None)
+
+    match change:
+        case AddMemory(wanted=wanted):
+            new = Facts(home, for_undo(home, "adding a memory", change.id)).add(wanted.content, wanted.category)
+            return Outcome(notice=f"“{new.content}” was there already." if new in facts else "")
+        case EditMemory() if fact := now(change.seen):
+            Facts(home, for_undo(home, "changing a memory", change.id)).update(fact.id, change.wanted.content)
+        case EditMemory() if not now(change.wanted):
+            theirs = _reworded(change, facts)
+            return Outcome(clash=Clash(theirs={"content": theirs.content} if theirs else None, fields=["content"]))
+        case RemoveMemory() if fact := now(change.seen[0]):
+            forget(home, fact.id, id=change.id)
+    return Outcome()
+
+
+def forget(home: Home, memory: str, version: str | None = None, id: str = "") -> None:
+    Facts(home, for_undo(home, "forgetting a memory", id)).delete(memory, version)
+
+
+def _reworded(change: EditMemory, facts: Sequence[Fact]) -> Fact | None:
+    """The likest of those that are new to the page. An edit in place keeps the date, and a correction most words."""
+    known = set(change.others)
+    last_known = max((place for place, fact in enumerate(facts) if fact.id in known), default=len(facts))
+    new = (fact for fact in facts[: last_known + 2] if fact.id not in known)
+    likeness = {fact: fuzz.ratio(fact.content, change.seen.content) for fact in new}
+    likely = [f for f in likeness if likeness[f] >= REWORDED_LIKENESS_PERCENT or f.saved == change.seen.saved]
+    return max(likely, key=likeness.__getitem__, default=None)
