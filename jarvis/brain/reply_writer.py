@@ -6,7 +6,7 @@ from jarvis.brain.phrases import phrase
 from jarvis.core.turn import Outlet
 from jarvis.speech.clauses import Splitter
 
-_BLOCK_LINE = re.compile(r"\s*(?:```|~~~|[>|]|(?:#{1,6}|[-*+]|\d+[.)]) )|[^|\n]{1,40} \| (?![^\n]*\?$)")
+_BLOCK_LINE = re.compile(r"\s*(?:```|~~~|[>|]|(?:#{1,6}|[-*+]|\d+[.)]) )|[^|\n]{1,40} \| ")
 
 
 class ReplyWriter:
@@ -51,7 +51,7 @@ class ReplyWriter:
     def remark(self, sentence: str) -> None:
         """A sentence of Jarvis's own, apart from the model's."""
         self._needs_space = True
-        self._say(sentence)
+        self._say(sentence, is_own=True)
         self._needs_space = True
 
     def _pass_on(self, clauses: list[str]) -> None:
@@ -63,14 +63,12 @@ class ReplyWriter:
             self.has_answered |= bool(clause.strip())
             self._say(clause)
 
-    def _say(self, clause: str) -> None:
-        gap = _gap(self._last, clause) if self._needs_space and self._last else ""
+    def _say(self, clause: str, is_own: bool = False) -> None:
+        gap = ""
+        if self._needs_space and self._last:
+            gap = " " if self._last[-1].strip() and clause[:1].strip() else ""
+            # A table, a list or code is only one if it has lines of its own.
+            edges = (self._last.rstrip().rpartition("\n")[2], clause.lstrip())
+            gap = "\n\n" if not is_own and any(map(_BLOCK_LINE.match, edges)) else gap
         self._last, self._needs_space = clause, False
         self._outlet.say(gap + clause)
-
-
-def _gap(before: str, after: str) -> str:
-    """What goes between two messages. A table, a list or code is only one if it has lines of its own."""
-    if _BLOCK_LINE.match(before.rstrip().rpartition("\n")[2]) or _BLOCK_LINE.match(after.lstrip()):
-        return "\n\n"
-    return " " if before[-1].strip() and after[:1].strip() else ""

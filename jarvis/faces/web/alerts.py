@@ -1,23 +1,14 @@
-"""The routes for timers, for what rings, and for what was missed."""
+"""The routes for what rings, and for what was missed."""
 
 from datetime import datetime
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter
 
 from jarvis.core.client import Client
 from jarvis.faces.web.shapes import Body, Stored, TheHome
 from jarvis.memory.missed import Missed
-from jarvis.skills.timers.store import Timers
 
 router = APIRouter()
-
-
-class Timer(Stored):
-    id: str
-    kind: str
-    label: str
-    due: datetime
-    left: int = 0
 
 
 class Happening(Stored):
@@ -28,20 +19,6 @@ class Happening(Stored):
 
 class Seen(Body):
     ids: list[str]
-
-
-@router.get("/timers")
-def list_timers(home: TheHome) -> list[Timer]:
-    """Timers, alarms and reminders, the soonest first. One that is paused has the seconds `left`."""
-    return [Timer.model_validate(timer) for timer in Timers(home).list()]
-
-
-@router.delete("/timers/{id}", status_code=204)
-def cancel_timer(home: TheHome, id: str) -> None:
-    timers = Timers(home)
-    if not (found := [timer for timer in timers.list() if timer.id == id]):
-        raise HTTPException(404, "That timer is no longer there: it has rung, or was cancelled.")
-    timers.cancel(found)
 
 
 @router.post("/dismiss", status_code=204)
@@ -59,7 +36,7 @@ def snooze(home: TheHome) -> None:
 @router.get("/missed")
 def list_missed(home: TheHome) -> list[Happening]:
     """The oldest first. Reading them does not count as having been told."""
-    return [Happening.model_validate(happening) for happening in Missed(home).read()]
+    return [Happening(id=each.id, at=each.at.astimezone(), text=each.text) for each in Missed(home).read()]
 
 
 @router.post("/missed/seen", status_code=204)

@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect
 
 from jarvis.core.errors import JarvisError, NotRunning, explain
 from jarvis.core.home import Home
-from jarvis.faces.web import alerts, assets, history, lists, messages, sync, talk
+from jarvis.faces.web import alarms, alerts, assets, history, lists, messages, playing, sync, talk
 from jarvis.faces.web.guard import Guard
 from jarvis.faces.web.shapes import Refusal
 from jarvis.memory.versions import StaleEdit
@@ -28,7 +28,7 @@ def build(home: Home, settings: Web) -> FastAPI:
         dependencies=[Depends(HTTPBearer(auto_error=False))],  # For OpenAPI's sake. The guard does the checking.
         responses={"default": {"model": Refusal, "description": "The cause and the fix, in one sentence."}},
     )
-    for routes in (talk, messages, history, lists, sync, alerts):
+    for routes in (talk, messages, history, lists, sync, alarms, alerts, playing):
         api.include_router(routes.router)
     app.include_router(api)
     app.include_router(assets.router)

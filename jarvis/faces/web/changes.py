@@ -1,10 +1,11 @@
 """Changes that a page made to its copy of a list, perhaps long ago. Each says what the user saw when making it."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
+from jarvis.core import soul
 from jarvis.core.errors import JarvisError, explain
 from jarvis.core.home import Home
 from jarvis.faces.web.receipts import Id, Receipts
@@ -13,7 +14,7 @@ from jarvis.memory.matching import Unclear
 from jarvis.memory.sheet import Watcher
 from jarvis.memory.versions import StaleEdit
 from jarvis.tools.base import Context
-from jarvis.tools.undo import undo_turn, undoable
+from jarvis.tools.undo import take_back, undoable
 
 MOST_AT_ONCE = 50
 TRIES = 3
@@ -21,6 +22,11 @@ TRIES = 3
 
 class PageChange(Body):
     id: Id
+
+
+class UndoChange(PageChange):
+    do: Literal["undo"]
+    change: Id
 
 
 class Clash(BaseModel):
@@ -67,11 +73,15 @@ def _tried(make: Callable[[_Change, dict[str, int]], Outcome], change: _Change, 
     return Outcome(refusal=refusal)
 
 
+def browser_context(home: Home, id: str = "") -> Context:
+    return Context(home, caller="browser", turn=id, language=soul.load(home).language)
+
+
 def for_undo(home: Home, what: str, id: str = "") -> Watcher | None:
     """Puts a change into the one history, which "undo" by voice goes back through."""
     return undoable(Context(home, caller="browser", turn=id), what)
 
 
-def undo(home: Home, id: str) -> Outcome:
-    undo_turn(home, id)
+def undo(home: Home, change: UndoChange) -> Outcome:
+    take_back(browser_context(home, change.id), change.change)
     return Outcome()

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from jarvis import languages
 from jarvis.core import soul
+from jarvis.dialogue.state import CONSENT_SECONDS
 from jarvis.faces.web.shapes import TheHome
 from jarvis.memory.conversation import Conversations
 from jarvis.memory.conversation_view import messages
@@ -83,5 +84,5 @@ def question(home: TheHome) -> Consent | None:
         return None
     if not (asked := consent.open_question(home)):
         return Consent(turn=turns[-1].id, actions=[])
-    seconds_left = asked.at + consent.PATIENCE_SECONDS - time.time()
+    seconds_left = asked.at + CONSENT_SECONDS - time.time()
     return Consent(turn=asked.turn, actions=[proposal.text for proposal in asked.proposals], seconds_left=seconds_left)

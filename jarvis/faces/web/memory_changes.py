@@ -7,10 +7,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 from rapidfuzz import fuzz
 
+from jarvis.core import soul
 from jarvis.core.home import Home
-from jarvis.faces.web.changes import Clash, Outcome, PageChange, for_undo, undo
-from jarvis.faces.web.receipts import Id
+from jarvis.faces.web.changes import Clash, Outcome, PageChange, UndoChange, for_undo, undo
 from jarvis.faces.web.shapes import Body
+from jarvis.memory import forgetting
 from jarvis.memory.facts import Fact, Facts
 
 REWORDED_LIKENESS_PERCENT = 50
@@ -39,17 +40,12 @@ class RemoveMemory(PageChange):
     seen: list[Words] = Field(min_length=1, max_length=1)
 
 
-class UndoMemories(PageChange):
-    do: Literal["undo"]
-    change: Id
-
-
-MemoriesChange = Annotated[AddMemory | EditMemory | RemoveMemory | UndoMemories, Field(discriminator="do")]
+MemoriesChange = Annotated[AddMemory | EditMemory | RemoveMemory | UndoChange, Field(discriminator="do")]
 
 
 def make(home: Home, change: MemoriesChange) -> Outcome:
-    if isinstance(change, UndoMemories):
-        return undo(home, change.change)
+    if isinstance(change, UndoChange):
+        return undo(home, change)
     facts = Facts(home).list()
 
     def now(seen: Words) -> Fact | None:
@@ -70,7 +66,8 @@ def make(home: Home, change: MemoriesChange) -> Outcome:
 
 
 def forget(home: Home, memory: str, version: str | None = None, id: str = "") -> None:
-    Facts(home, for_undo(home, "forgetting a memory", id)).delete(memory, version)
+    fact = Facts(home, for_undo(home, "forgetting a memory", id)).delete(memory, version)
+    forgetting.erase(home, fact, soul.load(home).language)
 
 
 def _reworded(change: EditMemory, facts: Sequence[Fact]) -> Fact | None:

@@ -16,7 +16,7 @@ from jarvis.faces import follow
 from jarvis.faces.web import access, feed, recording, relay
 from jarvis.faces.web.messages import TheWaiting, note_heard
 from jarvis.faces.web.receipts import Id, Receipts
-from jarvis.faces.web.shapes import ChatReply, Health, Question, TheHome, ToolUse
+from jarvis.faces.web.shapes import ChatReply, Health, Question, TheHome, ToolUse, Written
 
 router = APIRouter()
 
@@ -62,6 +62,14 @@ async def _gather(events: relay.Events) -> ChatReply:
                 case "done" if event["outcome"] == "failed":
                     raise HTTPException(502, event.get("reason") or "Jarvis could not answer: run `jarvis doctor`.")
     return ChatReply(reply=reply.strip(), tool_calls=list(tools.values()), interrupted=event["outcome"] != "finished")
+
+
+@router.post("/ask", response_class=StreamingResponse, responses=_STREAMS)
+async def ask(home: TheHome, asked: Written, request: Request) -> relay.EventStream:
+    """One exchange in writing, as events. Hanging up withdraws it while it waits, but not once it has begun."""
+    await run_in_threadpool(Client(home).call, "status")
+    events = relay.exchange(home, "ask", text=asked.message, quiet=True, source="browser")
+    return _while_signed_in(home, request, relay.outlasting(events))
 
 
 @router.post("/speech", response_class=StreamingResponse, responses=_STREAMS, openapi_extra=_TAKES_WAV)

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from jarvis.core import soul
 from jarvis.core.home import Home
-from jarvis.faces.web.changes import Clash, Outcome, PageChange, for_undo, undo
+from jarvis.faces.web.changes import Clash, Outcome, PageChange, UndoChange, for_undo, undo
 from jarvis.faces.web.receipts import Id
 from jarvis.faces.web.shapes import Body
 from jarvis.memory.matching import Unclear
@@ -52,7 +52,7 @@ class EditTodo(PageChange):
     do: Literal["edit"]
     seen: SeenTodo
     wanted: Fields = Field(description="What is left out stays as it is.")
-    on: SeenList | None = Field(None, description="The list to move it to.")
+    on: SeenList = Field(description="The list that it is to be on.")
 
 
 class RemoveTodos(PageChange):
@@ -67,12 +67,7 @@ class NameList(PageChange):
     on: SeenList | None = Field(None, description="The list to rename. Without it, one is made.")
 
 
-class UndoTodos(PageChange):
-    do: Literal["undo"]
-    change: Id
-
-
-TodosChange = Annotated[AddTodo | EditTodo | RemoveTodos | NameList | UndoTodos, Field(discriminator="do")]
+TodosChange = Annotated[AddTodo | EditTodo | RemoveTodos | NameList | UndoChange, Field(discriminator="do")]
 
 
 def store(home: Home, what: str = "", id: str = "") -> Todos:
@@ -86,15 +81,15 @@ def make(home: Home, change: TodosChange, added: Mapping[str, int]) -> Outcome:
     def now(seen: SeenTodo) -> Todo | None:
         return todos.get(seen.key if isinstance(seen.key, int) else added.get(seen.key, 0))
 
-    if isinstance(change, UndoTodos):
-        return undo(home, change.change)
+    if isinstance(change, UndoChange):
+        return undo(home, change)
     on = _name_now(store(home), change.on, todos) if change.on else None
     match change:
         case AddTodo():
             return _add(store(home, f'adding "{change.wanted.task}" to the list', change.id), change.wanted, on or "")
         case EditTodo():
             changing = store(home, f'changing the todo "{change.seen.task}"', change.id)
-            return _edit(changing, change, now(change.seen), on)
+            return _edit(changing, change, now(change.seen), on if "list" in change.wanted.model_fields_set else None)
         case RemoveTodos():
             what = f'the list "{on}"' if on else _named([seen.task for seen in change.seen])
             found = [(seen, todo) for seen in change.seen if (todo := now(seen))]

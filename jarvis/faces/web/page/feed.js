@@ -5,13 +5,15 @@ import { complainUnlessOutage } from "./notice.js";
 import { isReachable } from "./presence.js";
 
 const RETRY_MILLISECONDS = 2000;
+/** A tab can end with no word of it. One in the background keeps no good time, so it waits longer. */
+const ALIVE_MILLISECONDS = 2000;
 const SPREAD_MILLISECONDS = 300;
 
 /** Besides the daemon's events, `onEvent` gets one of type `unreachable`. Each waits for what the last returned. */
 export function follow(onEvent) {
   const tabs = new BroadcastChannel("events");
   let handling = Promise.resolve();
-  /** `{rank, hangUp}`, while this tab holds the stream. Of two that do, the lower rank lets go. */
+  /** `{rank, hangUp, hasBegun}`, while this tab holds the stream. Of two that do, the lower rank lets go. */
   let held = null;
   let highestRank = 0;
   let takingOver;
@@ -28,10 +30,9 @@ export function follow(onEvent) {
   async function hold(isAfterGap) {
     letGo();
     const mine = (held = { rank: Math.max(Date.now(), highestRank + 1) + Math.random() });
-    let isNews = isAfterGap;
     const pass = (event) => {
-      tabs.postMessage({ rank: mine.rank, event: isNews || event.type !== "status" ? event : null });
-      isNews = true;
+      tabs.postMessage({ rank: mine.rank, event: isAfterGap || mine.hasBegun || event.type !== "status" ? event : null });
+      mine.hasBegun = true;
       return handle(event);
     };
     while (held === mine) {
@@ -51,12 +52,14 @@ export function follow(onEvent) {
     if (rank < Math.max(held?.rank ?? 0, highestRank)) return;
     highestRank = rank;
     letGo();
-    takingOver = setTimeout(hold, isLeaving ? Math.random() * SPREAD_MILLISECONDS : SILENCE_MILLISECONDS, true);
-    // The new holder has got through where the last had not, and kept its status to itself.
-    if (!event && !isLeaving && !isReachable()) hold(true);
+    const patience = document.hidden ? SILENCE_MILLISECONDS : 3 * ALIVE_MILLISECONDS;
+    takingOver = setTimeout(hold, (isLeaving ? 0 : patience) + Math.random() * SPREAD_MILLISECONDS, true);
     if (event) handle(event);
+    // The new holder has got through where the last had not, and kept its status to itself.
+    else if (event === null && !isReachable()) hold(true);
   };
 
+  setInterval(() => held?.hasBegun && tabs.postMessage({ rank: held.rank }), ALIVE_MILLISECONDS);
   // A phone that has slept or changed network may hold a stream that is dead.
   document.onvisibilitychange = window.ononline = () => document.hidden || hold(Boolean(held));
   addEventListener("pagehide", () => held && tabs.postMessage({ rank: held.rank, isLeaving: true }));

@@ -11,6 +11,7 @@ import { memories, reloadMemories } from "./memories.js";
 import * as missed from "./missed.js";
 import { clearOutageNotice, complainUnlessOutage, notify } from "./notice.js";
 import { keepPage } from "./offline.js";
+import * as playing from "./playing.js";
 import { isReachable, showDaemon, showFlags } from "./presence.js";
 import { signIn } from "./sign-in.js";
 import * as timers from "./timers.js";
@@ -25,6 +26,7 @@ const RELOADS = {
   timers: timers.reload,
   missed: missed.reload,
   earlier: earlier.reload,
+  playing: playing.reload,
   offers: loadOffers,
 };
 
@@ -84,6 +86,7 @@ function onEvent(event) {
     case "done":
       if (ours.delete(event.turn) && event.outcome === "failed" && !conversation.hasReplied(event.turn)) notify(event.reason);
       apart.delete(event.turn);
+      load(playing.reload);
       return loadConversation();
     case "reset":
       load(earlier.reload);
@@ -102,4 +105,5 @@ for (const outbox of [todos, memories]) {
   outbox.onChange();
   outbox.takeOverEarlier();
 }
+playing.keepLooking();
 follow(onEvent);

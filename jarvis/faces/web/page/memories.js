@@ -1,5 +1,6 @@
 // The newest memories, or those that a search finds, a page at a time.
 import { call, oneAtATime } from "./api.js";
+import * as conversation from "./conversation.js";
 import { find, write } from "./dom.js";
 import { complainUnlessOutage } from "./notice.js";
 import { Outbox } from "./outbox.js";
@@ -29,7 +30,10 @@ export const memories = new Outbox({
   complete({ do: kind, seen, wanted }) {
     if (kind === "edit") rowOf.set(wanted.content, rowOf.get(seen.content) ?? seen.content);
   },
-  onSaved: () => lookUp(),
+  onSaved(change) {
+    lookUp();
+    if (change.do === "remove") conversation.reload().catch(complainUnlessOutage);
+  },
   onChange() {
     const all = memories.view(found).items;
     const isNew = (memory) => memory.unsaved === "add";
@@ -54,7 +58,10 @@ function withRows(items, context) {
 
 const show = rows(memories, {
   title: "Memories",
-  remove: (memory) => removeWithUndo(memories, [memory], `“${memory.content}”`),
+  remove(memory) {
+    const question = `Forget “${memory.content}”? What was said about it is erased for good.`;
+    if (confirm(question)) removeWithUndo(memories, [memory], `“${memory.content}”`);
+  },
   update(row, { category = "general" }, marks) {
     write(row.querySelector("small"), [...(category === "general" ? [] : [category]), ...marks].join(" · "));
   },

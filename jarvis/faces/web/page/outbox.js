@@ -14,7 +14,7 @@ export const pick = (item, fields) => Object.fromEntries(fields.filter((field) =
  *
  * Of the options, `words` names the field with an item's text, `fields` those that a change tells the server of, and
  * `address` the one that tells items apart. `complete` adds to a change what only its kind needs, `query` adds to the
- * request, and `alsoApply` shows the changes that are not to items.
+ * request, `update` fits a change to a newer copy, and `alsoApply` shows the changes that are not to items.
  */
 export class Outbox {
   #queue;
@@ -23,7 +23,7 @@ export class Outbox {
   isCutOff = false;
 
   constructor(options) {
-    Object.assign(this, { query: () => ({}), alsoApply() {}, onSaved() {}, onFailure() {} }, options);
+    Object.assign(this, { query: () => ({}), update: (_, change) => change, alsoApply() {}, onSaved() {}, onFailure() {} }, options);
     this.#queue = new Queue(`change to ${this.name}`, () => this.onChange());
     onStoredElsewhere(`copy of ${this.name}`, () => this.onChange());
   }
@@ -34,8 +34,9 @@ export class Outbox {
     const entries = this.#queue.entries;
     const undone = new Set(entries.map(({ change }) => change.change));
     for (const entry of entries.filter(({ id }) => !undone.has(id))) {
-      this.#apply(view, entry);
-      this.alsoApply(view, entry.change);
+      const change = this.update(view, entry.change);
+      this.#apply(view, { ...entry, change });
+      this.alsoApply(view, change);
     }
     return view;
   }

@@ -1,4 +1,5 @@
 // Timers, alarms and reminders: counting down, and ringing. Both show in every view.
+import { cancel, showAlarms, titleOf } from "./alarms.js";
 import { call } from "./api.js";
 import { find, fromTemplate, keyed, write } from "./dom.js";
 import { hisTime, now } from "./clock.js";
@@ -6,6 +7,8 @@ import { handler } from "./notice.js";
 import { ring } from "./sound.js";
 
 const TITLE = document.title;
+/** An alarm or a reminder that is further off shows only among the alarms. */
+const NEAR_MILLISECONDS = 12 * 3_600_000;
 const TICK_MILLISECONDS = 250;
 const VIBRATION_MILLISECONDS = [300, 150, 300, 150, 300];
 
@@ -21,20 +24,19 @@ function countdown({ due, left }) {
   return hours ? `${hours} h ${minutes} min` : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
-function nameOf({ kind, label, due }) {
-  const name = label || kind[0].toUpperCase() + kind.slice(1);
-  return kind === "timer" ? name : `${name}, ${hisTime(due, { timeStyle: "short" })}`;
-}
+const nameOf = (timer) => titleOf(timer) + (timer.kind === "timer" ? "" : `, ${hisTime(timer.due, { timeStyle: "short" })}`);
+
+const isNear = ({ kind, due }) => kind === "timer" || new Date(due) - now() < NEAR_MILLISECONDS;
 
 const showTimers = keyed(
   find("#timers"),
-  ({ id, due }) => id + due,
+  ({ id, due, label }) => id + due + label,
   (timer) => {
     const chip = fromTemplate("#timer");
     write(chip.querySelector("span"), nameOf(timer));
     Object.assign(chip.querySelector("button"), {
       ariaLabel: `Cancel ${nameOf(timer)}`,
-      onclick: handler(() => confirm(`Cancel “${nameOf(timer)}”?`) && call("DELETE", `timers/${encodeURIComponent(timer.id)}`)),
+      onclick: handler(() => cancel(timer)),
     });
     return chip;
   },
@@ -43,12 +45,13 @@ const showTimers = keyed(
 
 function tick() {
   clearTimeout(ticking);
-  showTimers(timers);
+  showTimers(timers.filter(isNear));
   if (timers.length) ticking = setTimeout(tick, TICK_MILLISECONDS);
 }
 
 export async function reload() {
   timers = await call("GET", "timers");
+  showAlarms(timers);
   tick();
 }
 

@@ -29,7 +29,14 @@ export const todos = new Outbox({
   address: "key",
   words: "task",
   fields: ["task", "status", "due", "priority", "list"],
-  complete: (change) => (change.do === "add" || change.wanted?.list !== undefined ? { on: seenList(change.wanted.list ?? "") } : {}),
+  complete: ({ wanted, seen }) => (wanted ? { on: seenList(wanted.list ?? seen?.list ?? "") } : {}),
+  /** A list that was renamed elsewhere is where its todos are. */
+  update({ items, lists = [] }, change) {
+    const { on, wanted, seen } = change;
+    if (!wanted || !on.name || lists.includes(on.name)) return change;
+    const list = items.find((todo) => on.numbers.includes(todo.number) && !on.others.includes(todo.list))?.list ?? on.name;
+    return "list" in wanted ? { ...change, wanted: { ...wanted, list } } : { ...change, seen: { ...seen, list } };
+  },
   alsoApply(view, { do: kind, name, on }) {
     const renamed = (list) => (list === on?.name ? name : list);
     if (kind === "remove") view.lists = view.lists?.filter((list) => list !== on?.name);

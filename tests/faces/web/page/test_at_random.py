@@ -30,11 +30,16 @@ LOSSY = """(seed) => {
   network.fate = () => (network.isDown ? "there" : ["there", "back"][Math.floor(chance() * 5)]);
 }"""
 
+LOOK = """void (window.look = (row) => [
+  row.querySelector("[type=checkbox]").checked ? "x" : "o",
+  ...row.querySelector(".words").textContent.split(" "),
+  row.querySelector("[type=date]").value.slice(0, 4),
+])"""
+
 # One act of a user, in one go, so that what it returns as seen is what was on the screen.
 ACT = """({ kind, list, choice, number }) => {
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const of = (choices, share) => choices[Math.floor(share * choices.length)];
-  const look = (row) => [row.querySelector("[type=checkbox]").checked ? "x" : " ", ...row.querySelector(".words").textContent.split(" "), row.querySelector("[type=date]").value.slice(0, 4)];
   const set = (control, value) => { control.value = value; control.dispatchEvent(new Event("change")); };
   of(all("#lists button").slice(1), list).click();
   const before = all("#todos li").filter((row) => row.textContent.includes("item"));
@@ -48,7 +53,7 @@ ACT = """({ kind, list, choice, number }) => {
   }
   if (!row) return { kind: "nothing", seen: [] };
   if (question) {
-    const asked = `${seen.get(row).join(" ")} ${question.textContent}`;
+    const asked = `${seen.get(row).join(" ")} ${question.firstElementChild.textContent}`;
     question.querySelector(asked.includes("changed elsewhere") && number % 2 ? ".insist" : ".give-up").click();
     return { kind: "answer", seen: [], asked };
   }
@@ -60,7 +65,8 @@ ACT = """({ kind, list, choice, number }) => {
   }
   if (kind === "date") set(row.querySelector("[type=date]"), `${number}-01-01`);
   if (kind === "tick") row.querySelector("[type=checkbox]").click();
-  if (kind === "move") set(row.querySelector(".list"), all("option", row).slice(-2).find(({ selected }) => !selected).value);
+  const otherList = all("option", row).slice(-2).find(({ selected }) => !selected);
+  if (kind === "move") set(row.querySelector(".list"), otherList.value);
   if (kind === "delete") row.querySelector(".remove").click();
   if (kind === "clear") document.querySelector("#clear").click();
   const acted = ["delete", "clear"].includes(kind) ? before.filter((row) => !row.isConnected) : [row];
@@ -69,7 +75,8 @@ ACT = """({ kind, list, choice, number }) => {
 
 QUESTIONS = """() => [...document.querySelectorAll("#lists button")].flatMap((list) => {
   list.click();
-  return [...document.querySelectorAll("#todos li:has(.refusal:not([hidden]))")].map((row) => row.textContent);
+  const questions = [...document.querySelectorAll("#todos .refusal:not([hidden]) p")];
+  return questions.map((question) => `${look(question.closest("li")).join(" ")} ${question.textContent}`);
 })"""
 UNSENT = (
     "Object.entries(localStorage).some(([key, text]) => key.startsWith('change to') && !/clash|refusal/.test(text))"
@@ -78,7 +85,7 @@ UNSENT = (
 
 @dataclass
 class Ledger:
-    """An item is (mark, name, words, year), and a value is (name, one of the other three)."""
+    """An item is (x or o, name, words, year), and a value is (name, one of the other three)."""
 
     written: set = field(default_factory=set)
     replaced: set = field(default_factory=set)
@@ -92,7 +99,7 @@ class Ledger:
         if kind == "add":
             self.written.add((f"item{number}", f"w{number}"))
         for mark, name, words, year in seen:
-            changes = {"reword": (words, f"w{number}"), "date": (year, str(number)), "tick": (mark, "x "[mark == "x"])}
+            changes = {"reword": (words, f"w{number}"), "date": (year, str(number)), "tick": (mark, "xo"[mark == "x"])}
             if kind in changes:
                 self.replaced.add((name, changes[kind][0]))
                 self.written.add((name, changes[kind][1]))
@@ -106,7 +113,7 @@ class Ledger:
         return {
             (name, value)
             for name, value in self.written - standing - self.replaced
-            if not any(f"{name} " in text and value in text for text in self.asked)
+            if not any({name, value} <= shown_in(text) for text in self.asked)
         }
 
     def undeleted(self, items):
@@ -118,6 +125,15 @@ class Ledger:
         ]
 
 
+def shown_in(question):
+    return set(re.findall(r"\w+", question.replace("not ticked", "o").replace("ticked", "x")))
+
+
+def item_of(line):
+    mark, name, words, year = line.groups("")
+    return mark.replace(" ", "o"), name, words, year
+
+
 def edit_by_hand(path, chance, kind, number):
     with files.locked(path):
         text, seen = path.read_text(), []
@@ -127,11 +143,11 @@ def edit_by_hand(path, chance, kind, number):
         elif kind == "add":
             text = f"{text[: line.end()]}- [ ] item{number} w{number}\n{text[line.end() :]}"
         else:
-            mark, name, words, year = seen = line.groups("")
+            mark, name, words, year = seen = item_of(line)
             new = {
                 "reword": line[0].replace(f"{name} {words}", f"{name} w{number}"),
                 "date": f"{line[0].rstrip().removesuffix(f' (due {year}-01-01)')} (due {number}-01-01)\n",
-                "tick": line[0].replace(f"[{mark}]", "[ ]" if mark == "x" else "[x]"),
+                "tick": line[0].replace(f"[{line[1]}]", "[ ]" if mark == "x" else "[x]"),
                 "delete": "",
             }
             text = text.replace(line[0], new[kind])
@@ -139,13 +155,14 @@ def edit_by_hand(path, chance, kind, number):
     return {"kind": kind, "seen": [seen] if seen else []}
 
 
-@pytest.mark.parametrize("seed", map(int, os.environ.get("SEEDS", "1").split(",")))
+@pytest.mark.parametrize("seed", [int(seed) for seed in os.environ.get("SEEDS", "1").split(",")])
 def test_nothing_is_lost_doubled_or_overwritten_unasked(site, home, browse, expect, seed):
     chance, ledger, numbers, path = random.Random(seed), Ledger(), count(3000), Todos(home).path
     files.replace(path, START)
     pages = [browse(site.link), browse(site.link)]
     for page in pages:
         expect(page.locator("#lists button")).to_have_count(3)
+        page.evaluate(LOOK)
         page.evaluate(LOSSY, chance.randrange(1, 2**31 - 1))
 
     for _ in range(STEPS):
@@ -168,7 +185,7 @@ def test_nothing_is_lost_doubled_or_overwritten_unasked(site, home, browse, expe
         until(lambda page=page: not page.evaluate(UNSENT), "every change to be sent")
         ledger.asked += page.evaluate(QUESTIONS)
 
-    items = [line.groups("") for line in LINE.finditer(path.read_text())]
+    items = [item_of(line) for line in LINE.finditer(path.read_text())]
     assert [name for name, times in Counter(name for _, name, *_ in items).items() if times > 1] == []
     assert ledger.lost(items) == set()
     assert ledger.undeleted(items) == []
