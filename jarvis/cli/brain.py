@@ -25,8 +25,8 @@ def brain(service: str | None, model: str, urls: tuple[str, ...], only: bool) ->
     standard input.
     """
     from jarvis.brain.endpoints import SERVICES
+    from jarvis.core.keys import unwrapped
     from jarvis.install import brains
-    from jarvis.install.key import unwrapped
 
     home = Home.find()
     if not service:

@@ -91,3 +91,10 @@ def _entries(text: str) -> list[tuple[str, str, str]]:
 def _check(name: str, value: str, fix: str) -> None:
     if not re.fullmatch(r"[!#-&(-~]{1,4096}", value):
         raise JarvisError(f"{name} is empty or has a space, a stray quote or an accent in it: {fix}.")
+
+
+def unwrapped(pasted: str, variable: str) -> str:
+    """The value, also from a line of a shell's profile."""
+    if not (value := pasted.strip().removeprefix("export ").removeprefix(f"{variable}=").strip("\"'")):
+        raise JarvisError("No key was given, so nothing has changed: run this again and paste one.")
+    return value

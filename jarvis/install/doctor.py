@@ -4,8 +4,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 
 from jarvis.core import skills
 from jarvis.core.errors import JarvisError, explain
+from jarvis.core.findings import Finding, failure
 from jarvis.core.home import Home
-from jarvis.install.checks import Finding, connected, exchange, failure, folders, running, servers, sound
+from jarvis.install.checks import exchange, folders, running, servers, sound
 
 CHECKS: dict[str, Callable[[Home], Iterable[Finding]]] = {
     "settings": folders.settings,
@@ -25,10 +26,7 @@ CHECKS: dict[str, Callable[[Home], Iterable[Finding]]] = {
     "brain": servers.brain,
     "tools": servers.tools,
     "wyoming": servers.speech,
-    "home": connected.home_assistant,
-    "weather": connected.weather,
-    "calendars": connected.calendars,
-    **{name: module.check for name, module in skills.modules("doctor").items()},
+    **{getattr(module, "NAME", name): module.check for name, module in skills.modules("doctor").items()},
     "exchange": exchange.exchange,
 }
 

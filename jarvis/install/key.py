@@ -15,17 +15,10 @@ def name(home: Home) -> str:
     return endpoints.cloud_key_name(settings.load(home).brain)
 
 
-def unwrapped(pasted: str, variable: str) -> str:
-    """The value, also from a line of a shell's profile."""
-    if not (value := pasted.strip().removeprefix("export ").removeprefix(f"{variable}=").strip("\"'")):
-        raise JarvisError("No key was given, so nothing has changed: run this again and paste one.")
-    return value
-
-
 def keep(home: Home, pasted: str, ask_for_workspace: Callable[[], str]) -> str:
     """Saves the key, unless its server refuses it, and says how that went."""
     variable = name(home)
-    key, workspace = unwrapped(pasted, variable), ""
+    key, workspace = keys.unwrapped(pasted, variable), ""
     try:
         verdict = _verdict(home, key, workspace)
     except NoWorkspace:

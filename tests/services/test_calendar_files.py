@@ -79,7 +79,13 @@ def test_two_events_with_one_uid_are_both_told(ask, in_a_file, uid):
 
 
 def test_an_earlier_edition_of_an_event_is_not_told(ask, in_a_file):
-    in_a_file(ics(DENTIST.replace("T09", "T14") + "\nSEQUENCE:2", DENTIST))
+    in_a_file(
+        ics(
+            DENTIST.replace("T09", "T14") + "\nSEQUENCE:2",
+            DENTIST,
+            DENTIST.replace("T09", "T14").replace("Dentist", "Teeth"),
+        )
+    )
     assert ask("What's on tomorrow?") == 'Tomorrow: "Dentist" at 15:00.'
 
 

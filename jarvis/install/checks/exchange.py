@@ -15,8 +15,8 @@ from jarvis import settings
 from jarvis.audio import pcm
 from jarvis.core import files, keys, models, soul
 from jarvis.core.errors import JarvisError
+from jarvis.core.findings import Finding, failure, ok
 from jarvis.core.home import Home
-from jarvis.install.checks import Finding, failure, ok
 from jarvis.install.models import wanted
 
 TIMEOUT_SECONDS = 180

@@ -11,8 +11,8 @@ from jarvis import settings as config
 from jarvis.core import confinement
 from jarvis.core import soul as character
 from jarvis.core.files import MEGABYTE
+from jarvis.core.findings import Finding, failure, note, ok
 from jarvis.core.home import Home
-from jarvis.install.checks import Finding, failure, note, ok
 from jarvis.install.models import wanted
 from jarvis.memory.routines import Routines
 from jarvis.skills import catalog

@@ -9,9 +9,9 @@ import psutil
 from fsm import groups, record
 from jarvis.core.client import Client, Event, Unresponsive
 from jarvis.core.errors import NotRunning
+from jarvis.core.findings import Finding, failure, note, ok
 from jarvis.core.home import Home
 from jarvis.desktop.programs import Programs
-from jarvis.install.checks import Finding, failure, note, ok
 
 PATIENCE_SECONDS = 2.0
 CLOCK_TOLERANCE_SECONDS = 180

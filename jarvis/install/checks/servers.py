@@ -7,10 +7,10 @@ from jarvis import settings
 from jarvis.brain import reflex, report
 from jarvis.core import files, keys, soul
 from jarvis.core.errors import JarvisError
+from jarvis.core.findings import Finding, failure, note, ok
 from jarvis.core.home import Home
 from jarvis.core.messages import RATE
 from jarvis.install import key
-from jarvis.install.checks import Finding, failure, note, ok
 from jarvis.memory.routines import Routines
 from jarvis.skills.routines.check import refuse_if_hopeless
 from jarvis.speech import wyoming

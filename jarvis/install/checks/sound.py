@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from jarvis import settings
+from jarvis.core.findings import Finding, failure, note, ok
 from jarvis.core.home import Home
 from jarvis.desktop import audio_server
 from jarvis.desktop.programs import Programs
 from jarvis.ears.wake import load_detector
 from jarvis.install import devices
-from jarvis.install.checks import Finding, failure, note, ok
 from jarvis.install.checks.running import status
 
 

@@ -174,7 +174,7 @@ class _Reader:
             end = start + vDuration.from_ical(part.value("DURATION") or "PT0S")
         return max(end, start if isinstance(start, datetime) else start + timedelta(1))
 
-    def _rule(self, rule: str, start: date) -> vRecur:
+    def _rule(self, rule: str, start: date) -> Any:
         def until(found: re.Match[str]) -> str:
             given = Property(icalendar.Parameters(), found[1])
             if not isinstance(start, datetime):

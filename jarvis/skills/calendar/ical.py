@@ -139,13 +139,14 @@ def _names(zone: str) -> list[str]:
 
 
 def _groups(parts: list[Part]) -> list[tuple[Part, ...]]:
-    """Some programs give many events one UID. Of those, only an earlier edition of the same title is left out."""
+    """Some programs give many events one UID. Only an earlier edition, with the same title or start, is left out."""
     if len(parts) == 1:
         return [(parts[0],)]
     changes = [part for part in parts if "RECURRENCE-ID" in part.lines]
     events = sorted((part for part in parts if "RECURRENCE-ID" not in part.lines), key=lambda part: part.sequence)
-    newest = {part.title: part.sequence for part in events}
-    kept = sorted((part for part in events if part.sequence == newest[part.title]), key=lambda part: not part.repeats)
+    by_title, by_start = {p.title: p.sequence for p in events}, {p.value("DTSTART"): p.sequence for p in events}
+    newest = (part for part in events if part.sequence == by_title[part.title] == by_start[part.value("DTSTART")])
+    kept = sorted(newest, key=lambda part: not part.repeats)
     return [(*kept[:1], *changes), *((part,) for part in kept[1:])]
 
 

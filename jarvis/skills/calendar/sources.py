@@ -1,6 +1,5 @@
 """The owner's calendars: files, feeds and CalDAV servers, with a copy of each for when it can't be reached."""
 
-import hashlib
 import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -19,6 +18,7 @@ from jarvis.services.remote import LONGEST_ANSWER_BYTES, Deadline, Login, Servic
 from jarvis.settings.services import Calendar
 from jarvis.skills.calendar import ical
 from jarvis.skills.calendar.caldav import Account, CalDav, Listed, Resource
+from jarvis.skills.calendar.stored import copy_file, password_name
 
 PAST_KEPT = timedelta(days=90)
 """How far back a CalDAV server is asked."""
@@ -50,18 +50,13 @@ class Copy(BaseModel):
     scheme: str = ""
 
 
-def password_name(calendar: str) -> str:
-    return f"CALENDAR_{re.sub(r'[^A-Z0-9]', '_', calendar.upper())}_PASSWORD"
-
-
 class CalendarSource:
     def __init__(self, home: Home, name: str, settings: Calendar, language: str, password: str | None = None) -> None:
         self.name, self.settings = name, settings
         self._home, self._language = home, language
         password = keys.load(home).get(password_name(name), "") if password is None else password
         self._login = Login(settings.source, settings.user, password) if settings.user else None
-        digest = hashlib.sha256(f"{settings.source} {settings.user}".encode()).hexdigest()[:16]
-        self._copy_file = home.state / "calendars" / f"{digest}.json"
+        self._copy_file = copy_file(home, settings)
 
     def read(self, now: datetime) -> Copy:
         """As it is now, or else as it last was, and why."""
@@ -93,9 +88,6 @@ class CalendarSource:
         with suppress(OSError):  # A full disk costs only the answer offline.
             files.replace(self._copy_file, copy.model_dump_json())
         return copy
-
-    def forget(self) -> None:
-        self._copy_file.unlink(missing_ok=True)
 
     def change(self, name: str, write: Callable[[CalDav], None], now: datetime) -> None:
         self._service(name).attempt(lambda deadline: write(CalDav(deadline, self._login)))

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
+from typing import Any, cast
 from zoneinfo import ZoneInfo, available_timezones
 
 from icalendar import Timezone
@@ -33,8 +34,8 @@ def _defined(definition: str | None) -> tzinfo | None:
     if definition:
         rules = re.findall(r"(?mi)^(?:BEGIN|END|DTSTART|RRULE|RDATE|TZOFFSET).*\n", definition)
         with suppress(Exception):  # Damage comes out of the two libraries as errors of many kinds.
-            zone = Timezone.from_ical("".join([rules[0], "TZID:Its own\n", *rules[1:]]))
-            return zone.to_tz(lookup_tzid=False)
+            zone: Any = Timezone.from_ical("".join([rules[0], "TZID:Its own\n", *rules[1:]]))
+            return cast(tzinfo, zone.to_tz(lookup_tzid=False))
     return None
 
 

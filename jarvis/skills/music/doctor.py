@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from jarvis import languages, settings
+from jarvis.core.findings import Finding, failure, note, ok
 from jarvis.core.home import Home
 from jarvis.desktop.programs import Programs
-from jarvis.install.checks import Finding, failure, note, ok
 from jarvis.skills.music import job, stations
 from jarvis.skills.music.library import Library
 from jarvis.skills.music.settings import Music
