@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, TypeVar, cast
 
+from jarvis import languages
 from jarvis.settings import Settings
 from jarvis.understanding.wording import Wording
 
@@ -29,6 +30,12 @@ class Known:
     @property
     def now(self) -> datetime:
         return self.say.now
+
+    def just(self, skill: str, thing: str) -> Any:
+        """That part of the topic. None once another skill was spoken to, since "it" is then something else."""
+        own = {rule["do"] for rule in languages.read(self.language, skill).get("reflex", ())}
+        last = self.topic.get("last_action")
+        return self.topic.get(thing) or None if not last or last in own else None
 
     def look(self, lookup: Callable[[Any], _Found]) -> _Found:
         """The result of a function of a tool's `Context` that only reads, such as the names of the lists."""

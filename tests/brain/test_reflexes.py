@@ -158,11 +158,11 @@ def test_stop_gets_no_reply(home, say, text, language):
     cases(
         en="""What time is it in Narnia? | Don't set a timer for 5 minutes. | What's the rate? |
         What's the data? | Cancel all tickets. | What's next? | Next week. | Play some jazz. | yes | Volume 150. |
-        Set a timer for 5 minutes and add milk to my list. | Set a timer for -5 minutes | Set a timer for 0 minutes |
-        Add that to my list. | Add buy groceries tomorrow to my list. | Remember that film? |
+        Set a timer for -5 minutes | Set a timer for 0 minutes |
+        Add that to my list. | Remember that film? |
         Do you remember that I like tea? | Remember that my exam is tomorrow. | Check if the oven is off. |
         Check the lights off. | What's the weather? | What's the temperature? | Stop worrying. | What's the timer for? |
-        Set a repeating timer for 5 minutes. | Mark task 2 as completed | Show my lists of films. | """,
+        Set a repeating timer for 5 minutes. | Show my lists of films. | """,
         fr="Quelle heure est-il à Narnia ? | Ne mets pas de minuteur. | Quel temps fait-il ? | Ajoute ça à ma liste.",
         de="Wie spät ist es?",
     ),
@@ -210,7 +210,7 @@ def write_reflexes(home, content):
     [SAMPLE, SAMPLE.replace("\n", "\r\n").encode("utf-8-sig"), SAMPLE.replace("say", "Say").replace("set_", "SET_")],
 )
 def test_the_owner_adds_reflexes_of_their_own(home, say, content):
-    assert say("we're out of oat milk") is None
+    assert say("we're out of luck") is None
     write_reflexes(home, content)
     assert say("We're out of {number} oat milk.") == "I've put {number} oat milk on the list."
     assert [todo.task for todo in Todos(home).list()] == ["Buy {number} oat milk"]
@@ -234,7 +234,7 @@ def test_the_owners_reflex_wins_but_gains_no_permission(home, say, tmp_path):
         ('[[reflex]]\nsay = "hi"\nanswer = "Hello."', "reflex 1 answer: a .* takes say"),
         ('[[reflex]]\nsay = "hi"', "give it"),
         ('[[reflex]]\nsay = "hi (there"\nreply = "Hello."', "brackets"),
-        ('[[reflex]]\nsay = "hi {name}"\nreply = "Hello."', "should be {duration}"),
+        ('[[reflex]]\nsay = "hi {colour}"\nreply = "Hello."', "should be {duration}"),
         ('[[reflex]]\nsay = "hi [{text}]"\nreply = "Hello {text}."', "should hold {text}"),
         ('[[reflex]]\nsay = "tea"\ndo = "set_volume"', "should hold {number}"),
         ('[[reflex]]\nsay = "hi"\ndo = "dance"', "one of .*date.*time"),

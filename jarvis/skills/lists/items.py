@@ -58,12 +58,16 @@ def is_the_same(said: str, task: str, language: str, *, loosely: bool) -> bool:
     return all(_only_describes(word, language) for word in others) or (loosely and not is_goods(task, language))
 
 
+def begins_in_the_past(text: str, language: str) -> bool:
+    first = next(iter(plain_words(text)), "")
+    pasts, ending = (languages.words(language, f"lists.{name}") for name in ("pasts", "past_ending"))
+    return first in pasts or bool(re.search(ending, first))
+
+
 def is_in_the_past(said: str, task: str, language: str) -> bool:
-    """ "Paid the rent", for "pay rent"."""
+    """ "Paid the rent", for "pay rent", of words that `begins_in_the_past`."""
     (done, *what), (verb, *its) = (key_words(text, language) or [""] for text in (said, task))
-    is_regular = done != verb and re.fullmatch(
-        re.escape(verb[:-1]) + languages.words(language, "lists.past_ending"), done
-    )
+    is_regular = done != verb and re.fullmatch(re.escape(verb[:-1]) + r"\w{0,4}", done)
     return bool(what and what == its and (is_regular or languages.words(language, "lists.pasts").get(done) == verb))
 
 

@@ -57,6 +57,10 @@ class Todos:
         """For a caller that tells nobody the numbers: that of a line added by hand may yet change."""
         return [*self._page().todos.values()]
 
+    def overview(self) -> tuple[Sequence[Todo], Sequence[str]]:
+        """`peek` and `lists` from one reading."""
+        return [*(page := self._page()).todos.values()], page.lists
+
     def overdue(self, today: date) -> list[Todo]:
         return [todo for todo in self.peek() if todo.status != "completed" and todo.due and todo.due < today]
 

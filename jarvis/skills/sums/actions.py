@@ -45,7 +45,7 @@ def divide(known: Known, number: float, bill: float = 1) -> Plan:
 
 @action
 def split_bill(known: Known, people: int, bill: float = 0, tip: float = 0) -> Plan:
-    total = bill or _last(known, "number")
+    total = bill or known.just("sums", "number")
     return call(tools.split_bill, expression=f"({total}) * (100 + {tip}) / 100 / {people}") if total else None
 
 
@@ -92,7 +92,7 @@ def convert(
 @action
 def convert_again(known: Known, other_unit: str) -> Plan:
     """The last answer in another unit."""
-    unit = _last(known, "unit")
+    unit = known.just("sums", "unit")
     return convert(known, unit, float(known.topic["number"]), other_unit) if unit else None
 
 
@@ -104,13 +104,7 @@ def _expression(known: Known, said: str) -> str:
         return ""
     words = Words(split(re.sub(r" [-−] ", f" {known.say.words('common.minus')} ", said)), known.language)
     expression = dict(_sums(words, 0)).get(len(words.words), "")
-    return "" if "that" in expression and not _last(known, "number") else expression
-
-
-def _last(known: Known, thing: str) -> str:
-    """Of the last answer, unless another skill was spoken to since: "double it" is then about something else."""
-    last = known.topic.get("last_action")
-    return str(known.topic.get(thing, "")) if not last or last in globals() else ""
+    return "" if "that" in expression and not known.just("sums", "number") else expression
 
 
 def _with_the_last(known: Known, expression: str) -> str:

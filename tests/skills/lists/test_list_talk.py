@@ -140,9 +140,10 @@ TALKS = {
         ajoute du pain, non, un kilo et demi de farine > J'ai ajouté un kilo et demi de farine à la liste courses.
         est-ce qu'il faut du lait > Oui, il y a du lait sur la liste courses.
         j'ai acheté le lait > J'ai coché du lait sur la liste courses.
+        j'ai appelé le dentiste > J'ai coché appeler le dentiste sur la liste des tâches.
         déplace le savon vers la liste pharmacie > J'ai déplacé savon vers la liste pharmacie.
         renomme-la en santé > C'est maintenant la liste santé.""",
-        "appeler le dentiste; Courses: x du lait; citron vert; café; des bananes; un kilo et demi de farine; "
+        "x appeler le dentiste; Courses: x du lait; citron vert; café; des bananes; un kilo et demi de farine; "
         "Santé: savon"),
 }  # fmt: skip
 
