@@ -7,8 +7,6 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from jarvis.languages.spelling import any_of
-
 Verdict = Literal["complete", "unsure", "unfinished"]
 
 
@@ -45,3 +43,8 @@ def grammar(
         # In a rule, ~ stands for any words or none, with their trailing space.
         tuple((verdict, re.compile(rule.replace("~", r"(?:\S+ )*"))) for verdict, rule in rules),
     )
+
+
+def any_of(phrases: str) -> str:
+    """A regular expression for any of the phrases, which are written a space apart with _ for their own spaces."""
+    return "(?:" + "|".join(phrases.split()).replace("_", " ") + ")"

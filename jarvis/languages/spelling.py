@@ -35,8 +35,3 @@ def singular(word: str, language: str) -> str:
 def stem(word: str, language: str) -> str:
     """What "plays", "played" and "playing" have in common. Too loose to name a thing by: dressing is no dress."""
     return re.sub(languages.words(language, "common.endings"), r"\1", word)
-
-
-def any_of(phrases: str) -> str:
-    """A regular expression for any of the phrases, which are written a space apart with _ for their own spaces."""
-    return "(?:" + "|".join(phrases.split()).replace("_", " ") + ")"

@@ -7,7 +7,7 @@ so the pieces are the same however the stream is chunked.
 import re
 
 from jarvis import languages
-from jarvis.languages.spelling import any_of
+from jarvis.languages.grammar import any_of
 
 # A character takes about eight times longer to say than to stream and synthesize. Once this much is queued, a whole
 # sentence is ready before the voice runs dry, and whole sentences sound better than clauses.

@@ -5,7 +5,7 @@ import re
 import unicodedata
 
 from jarvis import languages
-from jarvis.languages.spelling import any_of
+from jarvis.languages.grammar import any_of
 from jarvis.speech import signs
 from jarvis.speech.figures import spell_figures
 

@@ -1,7 +1,6 @@
 """How English requests begin and end."""
 
-from jarvis.languages.grammar import grammar
-from jarvis.languages.spelling import any_of
+from jarvis.languages.grammar import any_of, grammar
 
 WH = any_of("what who whom whose which where when why how what's whats who's where's when's how's why's what're")
 BE = any_of("is are was were am isn't aren't wasn't")

@@ -1,7 +1,6 @@
 """How French requests begin and end. Accents are gone and elisions stand alone: "l'été" is "l ete"."""
 
-from jarvis.languages.grammar import grammar
-from jarvis.languages.spelling import any_of
+from jarvis.languages.grammar import any_of, grammar
 
 WH = any_of("quel(?:le)?s? qui que qu quoi quand comment combien pourquoi ou est_ce c_est_quoi y_a_t_il")
 ARTICLE = any_of(
