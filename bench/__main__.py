@@ -12,11 +12,11 @@ from bench.clips import HALVES
 from bench.report import Report
 from jarvis.core.errors import JarvisError
 
-TIMED = ("latency", "stutter", "interrupt", "echo", "cancel", "rest")
+TIMED = ("latency", "slowest", "stutter", "interrupt", "echo", "cancel", "rest")
 # These time nothing finely, so up to three share the machine. That can only make their targets harder.
-SIDE_BY_SIDE = ("reader", "noise", "turns", "loud_reader")
+SIDE_BY_SIDE = ("reader", "noise", "turns", "loud_reader", "misheard_in_room")
 AT_ONCE = 3
-HEARING = (*TIMED, *SIDE_BY_SIDE, "misheard")
+HEARING = (*TIMED, *SIDE_BY_SIDE, "hard_sounds", "misheard")
 IN_THE_ROOM = (*HEARING, "after_cancel", "survivors", "dictation")
 # Programs of their own, each with the arguments that make it quick.
 SCRIPTS = {
@@ -45,7 +45,7 @@ def parse() -> argparse.Namespace:
     parser.add_argument("--share", type=float, default=1, help="of the trials and minutes in the room (default: 1)")
     parser.add_argument("--half", choices=HALVES, default="held-out", help="of the speakers (default: held-out)")
     parser.add_argument("--only", default="", metavar="REGEX", help="only the clips whose name or words match")
-    parser.add_argument("--alone", action="store_true", help="without Pipecat and the first release beside him")
+    parser.add_argument("--alone", action="store_true", help="without Pipecat and the release beside him")
     parser.add_argument("--room", choices=("study", "kitchen", "lounge"), help="interrupt, echo: only this room")
     parser.add_argument("--run", default=str(time.time()), help=argparse.SUPPRESS)
     options = parser.parse_intermixed_args()

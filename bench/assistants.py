@@ -140,13 +140,14 @@ class Jarvis(Assistant):
 
     name = "Jarvis"
     PROGRAM = Path(sys.executable).with_name("jarvis")
+    SETTINGS = ""
 
     def __init__(self, folder: Path, variables: Mapping[str, str], settings: str = "") -> None:
         super().__init__(folder, {**variables, "JARVIS_HOME": str(folder), "JARVIS_MODELS": str(DEFAULTS.models)})
         self.home = Home.under(folder, DEFAULTS.models)
         self.client = Client(self.home, 60)
         self._tidied_at = 0.0
-        files.replace(self.home.settings_file, settings)
+        files.replace(self.home.settings_file, self.SETTINGS + settings)
         files.replace(self.home.keys_file, f"ANTHROPIC_API_KEY={KEY}\n")
 
     @property
@@ -211,9 +212,9 @@ class Jarvis(Assistant):
 
 
 class Release(Jarvis):
-    """The first release, installed from the repository's history."""
+    """The last release, installed from the repository's history."""
 
-    name = "6d10bf6"
+    name = "5438f52"
     PROGRAM = WORK / "release/environment/bin/jarvis"
 
     @classmethod

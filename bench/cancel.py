@@ -1,6 +1,6 @@
 """From just before `jarvis cancel` is launched, in mid-reply, to the speaker's last sound.
 
-The first release is timed too, turn and turn about with him, and its median is a target for his.
+The release is timed too, turn and turn about with him, and its median is a target for his.
 """
 
 import argparse

@@ -84,12 +84,14 @@ def _in_half(half: str | None, speakers: Iterable[str]) -> Callable[[str], bool]
     return set(names[HALVES.index(half) :: 2] if half else names).__contains__
 
 
-def commands(half: str | None = None) -> list[Clip]:
+def commands(half: str | None = None, language: str = "en") -> list[Clip]:
     """Their speakers are not named, so each clip counts as one."""
-    rows = _rows("commands-en/transcripts.tsv")
+    rows = _rows(f"commands-{language}/transcripts.tsv")
     is_wanted = _in_half(half, (name for name, _ in rows))
     return [
-        Clip(name[:-4], text, _prepared(recording(f"commands-en/{name}"))) for name, text in rows if is_wanted(name)
+        Clip(name[:-4], text, _prepared(recording(f"commands-{language}/{name}")))
+        for name, text in rows
+        if is_wanted(name)
     ]
 
 
@@ -143,19 +145,19 @@ def for_the_model() -> Clip:
 
 
 @cache
-def _user_voice() -> Any:
+def _voice(name: str) -> Any:
     from piper import PiperVoice
 
-    if not (path := models.voice_file(DEFAULTS, USER_VOICE)).exists():
-        raise JarvisError(f"The voice {USER_VOICE} is missing: start the benchmark with bench/run, which fetches it.")
+    if not (path := models.voice_file(DEFAULTS, name)).exists():
+        raise JarvisError(f"The voice {name} is missing: start the benchmark with bench/run, which fetches it.")
     return PiperVoice.load(path)
 
 
-def synthesized(text: str, pace: float = 1.0) -> Signal:
-    """Another voice than his own, and the same samples in every run."""
+def synthesized(text: str, pace: float = 1.0, name: str = USER_VOICE) -> Signal:
+    """By default another voice than his own. The same samples in every run."""
     from piper import SynthesisConfig
 
-    voice = _user_voice()
+    voice = _voice(name)
     chunks = voice.synthesize(text, SynthesisConfig(noise_scale=0, noise_w_scale=0, length_scale=1 / pace))
     samples = np.concatenate([chunk.audio_int16_array // 2 for chunk in chunks])
     return _prepared(to_signal(resample(samples, voice.config.sample_rate, RATE)))

@@ -1,7 +1,7 @@
 """A minute of recorded speech, dictated into a real text field under Xvfb.
 
 A phrase is a clip, with a pause after it. It is timed from its last sound in the room to its last character in the
-field, in passes of `bench.reference`. The full stop that is held back for the next phrase counts with that one.
+field, for him and for the release. The full stop that is held back for the next phrase counts with that one.
 """
 
 import argparse
@@ -10,7 +10,8 @@ import time
 from itertools import accumulate
 
 from bench import clips, words
-from bench.reference import Reference
+from bench.assistants import Jarvis, jarvis_and_release
+from bench.clips import Clip
 from bench.report import WORK, Report, p50, percent
 from bench.studio import Studio
 from jarvis.core.client import Client
@@ -20,7 +21,6 @@ from jarvis.testing.text_field import TextField
 SPEECH_SECONDS = 60
 PAUSE_SECONDS = 2
 PATIENCE_SECONDS = 15
-MOST_PASSES = 2
 
 
 def _wait_until_typed(field: TextField, before: str) -> None:
@@ -31,15 +31,10 @@ def _wait_until_typed(field: TextField, before: str) -> None:
         time.sleep(0.1)
 
 
-def run(options: argparse.Namespace, report: Report) -> None:
-    # In a clip of over a second a word, the reader says it twice and the transcript has it once.
-    sentences = [clip for clip in clips.accents("held-out") if clip.seconds <= len(clip.text.split())]
-    wanted = 10 if options.quick else SPEECH_SECONDS
-    phrases = sentences[: 1 + sum(total < wanted for total in accumulate(clip.seconds for clip in sentences))]
-    pass_ms = Reference().pass_ms(clips.commands()[:5])
+def measure(version: type[Jarvis], phrases: list[Clip], report: Report) -> dict[tuple[str, str], float]:
     delays, errors = [], 0
     with Studio() as studio, VirtualDisplay() as display:
-        field, jarvis = TextField(display), studio.jarvis()
+        field, jarvis = TextField(display), studio.jarvis(version=version)
         jarvis.environment["DISPLAY"] = display.name
         with jarvis:
             jarvis.calm_down()
@@ -56,9 +51,20 @@ def run(options: argparse.Namespace, report: Report) -> None:
             states = [event["state"] for event in jarvis.events(opened, "state")]
             display.screenshot().save(WORK / "dictation.png")
 
-    report.figure("One pass", pass_ms, "ms")
+    return {
+        ("Changes of state while it lasted", ""): len(states) - 1,
+        ("From a phrase's end to its text, p50", "ms"): p50(delays),
+        ("The slowest phrase", "ms"): max(delays),
+        ("Words wrong", "%"): percent(errors, sum(len(words.normalised(clip.text)) for clip in phrases)),
+    }
+
+
+def run(options: argparse.Namespace, report: Report) -> None:
+    # In a clip of over a second a word, the reader says it twice and the transcript has it once.
+    sentences = [clip for clip in clips.accents(options.half) if clip.seconds <= len(clip.text.split())]
+    wanted = 10 if options.quick else SPEECH_SECONDS
+    phrases = sentences[: 1 + sum(total < wanted for total in accumulate(clip.seconds for clip in sentences))]
+    ours, *release = (measure(version, phrases, report) for version in jarvis_and_release(options))
     report.figure("Speech dictated", sum(clip.seconds for clip in phrases), "s", at_least=wanted)
-    report.figure("Changes of state while it lasted", len(states) - 1, at_most=0)
-    report.figure("From a phrase's end to its text, p50", p50(delays) / pass_ms, "pass")
-    report.figure("The slowest phrase", max(delays) / pass_ms, "pass", MOST_PASSES)
-    report.figure("Words wrong", percent(errors, sum(len(words.normalised(clip.text)) for clip in phrases)), "%")
+    for (label, unit), value in ours.items():
+        report.figure(label, value, unit, at_most=release[0][label, unit] if release else None)

@@ -1,30 +1,29 @@
-"""From the last sound of a request to unbroken speech (bench/studio.py), in milliseconds and in passes.
+"""From the last sound of a short command to unbroken speech (bench/studio.py), beside the release and Pipecat.
 
-Jarvis hears every command twice, then two sentences of each accent and half of the orders. With a core taken he
-hears the commands and every seventh of the rest, which is what the first release and Pipecat hear, idle. Pipecat has no
-wake word. Each first has one exchange that is not counted. `--share` leaves the commands whole, since they are so few.
+The commands are said round and round, until there are 20 trials of those that Jarvis takes for a reflex, and 20 of
+those that he sends to the model. The release then hears the same, and Pipecat, which has no wake word, those for the
+model. Each first has one exchange that is not counted.
 
 A request counts as a reflex if its answer did not come from the model server, whose 600 ms are taken off the others.
-The peers are compared over the commands that Jarvis sent to the model. An answer that never comes, or that begins
-before the request is over, is infinitely slow. A pass (bench/reference.py) is always that of the idle machine.
+An answer of his that never comes, or that begins before the request is over, is infinitely slow.
 """
 
 import argparse
 import math
 from collections.abc import Iterable, Sequence
+from itertools import cycle, islice
 
 from bench import clips
 from bench.assistants import Assistant, Pipecat, Release
 from bench.clips import Clip
-from bench.reference import Reference
 from bench.replies import FIRST_TOKEN_SECONDS
-from bench.report import WORK, Report, Trial, p50, percent, percentile
-from bench.studio import Studio, core_taken
+from bench.report import WORK, Report, Trial, p50, percent, share_of
+from bench.studio import Studio
 
 SERVER_MS = FIRST_TOKEN_SECONDS * 1000
-MODEL_P50_PASSES, ALL_P90_PASSES, REFLEX_P50_PASSES = 1.25, 2.5, 1.0
-SHARE_OF_PIPECAT_PERCENT = 25
-BUSY = "Jarvis, a core taken"
+TRIALS = 20
+REFLEX, MODEL = "A reflex", "A short command to a model"
+MOST_PERCENT = {(REFLEX, Release.name): 75, (MODEL, Release.name): 85, (MODEL, Pipecat.name): 25}
 
 
 def own_ms(trial: Trial) -> float:
@@ -37,7 +36,7 @@ def requests(options: argparse.Namespace) -> tuple[list[Clip], list[Clip]]:
     return clips.commands(options.half)[-2 if options.quick else 0 :], longer
 
 
-def measure(studio: Studio, assistant: Assistant, spoken: Sequence[Clip], run: str, report: Report) -> list[Trial]:
+def measure(studio: Studio, assistant: Assistant, spoken: Iterable[Clip], run: str, report: Report) -> list[Trial]:
     trials = []
     for clip in spoken:
         trials.append(trial := studio.exchange(assistant, clip))
@@ -49,62 +48,50 @@ def measure(studio: Studio, assistant: Assistant, spoken: Sequence[Clip], run: s
     return trials
 
 
-def of_clips(trials: Iterable[Trial], names: Iterable[str], reflex: bool | None = None) -> list[Trial]:
-    wanted = set(names)
-    return [trial for trial in trials if trial["clip"] in wanted and reflex in (None, trial["reflex"])]
+def answered(trials: Sequence[Trial], kind: str) -> list[Trial]:
+    """Of a peer's. An answer that it never gave, or gave the other way, would only flatter the comparison."""
+    return [trial for trial in trials if trial["ms"] < math.inf and trial["reflex"] == (kind == REFLEX)]
 
 
 def run(options: argparse.Namespace, report: Report) -> None:
-    commands, longer = requests(options)
-    fewer, names = commands + longer[3::7], [clip.name for clip in commands]
-    runs: dict[str, list[Trial]] = {}
+    commands, _ = requests(options)
+    spoken: dict[str, list[Clip]] = {}
+    runs: dict[tuple[str, str], list[Trial]] = {}
     if not options.alone:
         Pipecat.install()
         Release.install()
     with Studio() as studio:
         with studio.jarvis() as jarvis:
             studio.warm_up(jarvis)
-            ours = runs["Jarvis"] = measure(studio, jarvis, commands + longer + commands, "Jarvis", report)
-            pass_ms = Reference().pass_ms(clips.commands())
-            with core_taken():
-                runs[BUSY] = measure(studio, jarvis, fewer, BUSY, report)
+            first_round = list(zip(commands, measure(studio, jarvis, commands, jarvis.name, report), strict=True))
+            for kind in (REFLEX, MODEL):
+                alike = [(clip, trial) for clip, trial in first_round if trial["reflex"] == (kind == REFLEX)]
+                count = max(share_of(TRIALS, options), len(alike))
+                spoken[kind] = list(islice(cycle(clip for clip, _ in alike), count))
+                more = measure(studio, jarvis, spoken[kind][len(alike) :], jarvis.name, report)
+                runs[kind, jarvis.name] = [trial for _, trial in alike] + more
         for peer in () if options.alone else (studio.jarvis(version=Release), studio.pipecat()):
             with peer:
                 studio.warm_up(peer)
-                runs[peer.name] = measure(studio, peer, fewer, peer.name, report)
+                for kind in (kind for kind, name in MOST_PERCENT if name == peer.name):
+                    runs[kind, peer.name] = answered(measure(studio, peer, spoken[kind], peer.name, report), kind)
 
-    def figure(label: str, trials: list[Trial], rank: int, most_passes: float | None) -> float:
-        ms = p50(map(own_ms, trials)) if rank == 50 else percentile(map(own_ms, trials), rank)
-        report.figure(f"  {label}, p{rank} of {len(trials)}: {ms:.0f} ms", ms / pass_ms, "passes", most_passes)
-        return ms
-
-    report.figure("One pass, p50", pass_ms, "ms")
-    reflex, model = of_clips(ours, names, reflex=True), of_clips(ours, names, reflex=False)
-    to_a_model, with_model = {trial["clip"] for trial in model}, {}
-    for name, trials in runs.items():
-        print(name)
-        is_ours = trials is ours
-        # An answer that a peer never gave would only flatter the comparison.
-        trials = trials if name.startswith("Jarvis") else [trial for trial in trials if trial["ms"] < math.inf]
-        short = of_clips(trials, to_a_model, reflex=False)
-        with_model[name] = figure("A short command to a model", short, 50, MODEL_P50_PASSES if is_ours else None)
-        each_once = {trial["clip"]: trial for trial in trials if not trial["reflex"]}
-        figure("Commands, accents and orders", list(each_once.values()), 90, ALL_P90_PASSES if is_ours else None)
-        if reflexes := of_clips(trials, names, reflex=True):
-            figure("A reflex", reflexes, 50, REFLEX_P50_PASSES if is_ours else None)
-    for name, trials in (("reflex", reflex), ("model", model)):
-        timed = [trial["timings"] for trial in trials if trial["timings"]]
+    medians = {key: p50(map(own_ms, trials)) for key, trials in runs.items()}
+    for (kind, name), ms in medians.items():
+        report.figure(f"{kind}, p50 of {len(runs[kind, name])}, {name}", ms, "ms")
+    for kind in (REFLEX, MODEL):
+        timed = [trial["timings"] for trial in runs[kind, "Jarvis"] if trial["timings"]]
         steps = ", ".join(f"{step} {p50(each[step] for each in timed):.0f}" for step in (timed[0] if timed else ()))
-        print(f"Jarvis's {name} steps, p50 in ms: {steps}")
+        print(f"{kind}, Jarvis's steps, p50 in ms: {steps}")
     if options.alone:
         return
-
-    for name, most in ((Pipecat.name, SHARE_OF_PIPECAT_PERCENT), (Release.name, 100)):
-        share = percent(with_model["Jarvis"], with_model[name])
-        report.figure(f"A short command to a model, as a share of {name}'s p50", share, "%", most)
+    for (kind, name), most in MOST_PERCENT.items():
+        report.figure(
+            f"{kind}, as a share of {name}'s", percent(medians[kind, "Jarvis"], medians[kind, name]), "%", most
+        )
 
     from bench import waterfall
 
-    is_whole = options.half == "held-out" and not (options.quick or options.only)
-    theirs = of_clips(runs[Pipecat.name], to_a_model)
-    waterfall.draw(reflex, model, theirs, waterfall.PICTURE if is_whole else WORK / "waterfall.png")
+    is_whole = options.half == "held-out" and options.share == 1
+    picture = waterfall.PICTURE if is_whole else WORK / "waterfall.png"
+    waterfall.draw(runs[REFLEX, "Jarvis"], runs[MODEL, "Jarvis"], runs[MODEL, Pipecat.name], picture)

@@ -1,6 +1,6 @@
 """Requests while someone reads aloud in the room, 12 dB under the user.
 
-The requests are those of `latency`, which also gives each one's usual time and words in a quiet room. Without it they
+The requests are those of `slowest`, which also gives each one's usual time and words in a quiet room. Without it they
 are made here first. Beside the reader a request succeeds if it is answered within 1 s of that time, with none of the
 reader's words: nothing added at either end, and no new word of four letters or more that the reader said just then. The
 reader's words are model-labelled.
@@ -18,10 +18,9 @@ from contextlib import contextmanager
 
 from rapidfuzz.distance import Levenshtein
 
-from bench import clips, latency, words
+from bench import clips, labels, latency, words
 from bench.assistants import Jarvis
 from bench.clips import Clip
-from bench.reference import Reference
 from bench.report import Report, Trial, percent, trials_of_this_run
 from bench.studio import Studio
 from jarvis.audio.pcm import Signal
@@ -71,7 +70,7 @@ def ask(studio: Studio, jarvis: Jarvis, clip: Clip, cut: bool = True) -> Trial:
 def measure(options: argparse.Namespace, report: Report, under_db: int, minutes: float) -> tuple[str, float]:
     """A label and the percentage that succeeded. With no `minutes`, each request is made once and its reply cut."""
     commands, longer = latency.requests(options)
-    earlier = trials_of_this_run("latency", options)
+    earlier = trials_of_this_run("slowest", options)
     usual = {trial["clip"]: trial for trial in earlier if trial["run"] == "Jarvis" and trial["ms"]}
     requests, trials = commands + longer, list[tuple[Clip, Trial]]()
     with Studio() as studio, studio.jarvis() as jarvis:
@@ -85,10 +84,10 @@ def measure(options: argparse.Namespace, report: Report, under_db: int, minutes:
             took_minutes = (time.monotonic() - began) / 60
             woke = len(jarvis.events(began, "state", event="listen"))
 
-    reference, radio, good = Reference(), clips.radio(options.half, 0), 0
+    radio, good = clips.radio(options.half, 0), 0
     for clip, trial in trials:
         at = max(round((trial["began"] - began) * RATE) % len(radio) - AROUND_SECONDS * RATE, 0)
-        read = reference.transcribe(radio[at : at + len(clip.signal) + 2 * AROUND_SECONDS * RATE])
+        read = labels.label(radio[at : at + len(clip.signal) + 2 * AROUND_SECONDS * RATE])
         good += not (failure := judge(trial, usual[clip.name], read))
         report.trial(
             trial, f"{trial['ms']:6.0f} ms  {usual[clip.name]['heard']!r} heard as {trial['heard']!r}", failure

@@ -26,11 +26,12 @@ from bench.clips import Clip
 from bench.replies import Replies
 from bench.report import Trial, timeline
 from jarvis.audio.cues import cue
-from jarvis.audio.pcm import Signal, to_signal
+from jarvis.audio.pcm import Samples, Signal, to_samples, to_signal
 from jarvis.testing.pulse import PulseRoom
 from jarvis.testing.recording import AUDIBLE, RATE
 
 NOISE_DBFS = -55
+BEFORE_SECONDS, AFTER_SECONDS = 0.35, 0.1
 ANSWER_PATIENCE_SECONDS = 15
 FIRST_ANSWER_PATIENCE_SECONDS = 40
 LONGEST_EXCHANGE_SECONDS = 40
@@ -49,6 +50,12 @@ UNBROKEN_SECONDS = 1.2
 class Span(NamedTuple):
     start: float
     end: float
+
+
+def in_the_room(signal: Signal) -> Samples:
+    """As his recording of it would be, with the room's noise in it and around it."""
+    signal = np.concatenate([clips.silence(BEFORE_SECONDS), signal, clips.silence(AFTER_SECONDS)])
+    return to_samples(signal + np.random.default_rng(0).normal(0, 10 ** (NOISE_DBFS / 20), len(signal)))
 
 
 @contextmanager

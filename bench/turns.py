@@ -19,7 +19,7 @@ from rapidfuzz import fuzz
 from bench import clips, words
 from bench.assistants import Jarvis
 from bench.clips import Clip
-from bench.reference import Reference
+from bench.labels import label
 from bench.report import Report, Trial, percent, timeline
 from bench.studio import Studio
 
@@ -34,14 +34,14 @@ def requests(options: argparse.Namespace) -> list[Clip]:
     lines = Path(__file__).with_name("hesitations.txt").read_text().splitlines()
     texts = [line for line in lines if not line.startswith("#")]
     unvoiced = [Clip(f"pause-{number:02}", text, clips.silence(0)) for number, text in enumerate(texts, 1)]
-    reference, ready = Reference(), []
+    ready = []
     for clip in clips.chosen(options, clips.long_requests(), unvoiced):
         if clip.text:
             first, second = clip.text.split(" | ")
             parts = [clips.synthesized(f"{first},"), clips.silence(PAUSE_SECONDS), clips.synthesized(second)]
             ready.append(clip._replace(signal=np.concatenate(parts)))
         else:
-            said = reference.transcribe(clip.signal).split()
+            said = label(clip.signal).split()
             ready.append(clip._replace(text=" ".join([*said[: len(said) // 2], "|", *said[len(said) // 2 :]])))
     return ready
 
@@ -97,10 +97,10 @@ def run(options: argparse.Namespace, report: Report) -> None:
             studio.tidy(jarvis)
 
     whole = [trial for trial in trials if not trial["failure"]]
-    for label, kind in (("Recorded orders", "long"), ("Requests with a 700 ms pause", "pause")):
+    for title, kind in (("Recorded orders", "long"), ("Requests with a 700 ms pause", "pause")):
         tried = sum(trial["clip"].startswith(kind) for trial in trials)
-        report.figure(f"{label} that ended whole, of {tried}", sum(trial["clip"].startswith(kind) for trial in whole))
+        report.figure(f"{title} that ended whole, of {tried}", sum(trial["clip"].startswith(kind) for trial in whole))
     report.figure("Whole only by being amended", sum(trial["amended"] for trial in whole))
     report.figure("He began to speak before the request was over", sum(trial["spoke_early"] for trial in trials))
-    label = f"Ended as one whole request, {len(whole)} of {len(trials)}"
-    report.figure(label, percent(len(whole), len(trials)), "%", at_least=WHOLE_PERCENT)
+    title = f"Ended as one whole request, {len(whole)} of {len(trials)}"
+    report.figure(title, percent(len(whole), len(trials)), "%", at_least=WHOLE_PERCENT)
