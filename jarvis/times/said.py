@@ -74,7 +74,10 @@ class When:
         """ "Next week" and "every month" don't say which of their days."""
         if self.weekdays or self.dated:
             return self.unit == "year" and not (self.dated and self.dated[1])
-        return bool(self.whole or (self.unit not in (None, "day") and not self.starting and not self.names_a_day))
+        return bool(
+            (self.whole and not self.repeats)
+            or (self.unit not in (None, "day") and not self.starting and not self.names_a_day)
+        )
 
     @property
     def _delay_days(self) -> int:
@@ -170,20 +173,24 @@ class When:
     def schedule(self, now: datetime | None, purpose: Purpose | None = None) -> Schedule:
         """Raises ValueError if it could never come round. With no `now`, days must be dated, as they are in a file."""
         wall = now.replace(tzinfo=None, second=0, microsecond=0) if now else datetime.min
-        is_one_day = bool(self.step_minutes and self.names_a_day and not self.weekdays and not self.unit)
-        start = None
-        if self.starting or is_one_day or (self.names_a_day and not self.weekdays and not self.dated):
+        start = until = None
+        if self.weeks_ahead is not None:  # "Every day next week".
+            first, until = _stretch(When(weeks_ahead=self.weeks_ahead, whole="week"), now)
+            start = first.date()
+        elif self.step_minutes and self.names_a_day and not self.weekdays and not self.unit:  # "Every hour tomorrow".
+            first, until = _stretch(self, now)
+            start = first.date()
+        elif self.starting or (self.names_a_day and not self.weekdays and not self.dated):
             start = _stretch(self.starting or self, now)[0].date()
         rule = self._rule(start, wall if purpose else None, purpose)
         if now and self._is_after_midnight(rule.times[-1]) and rule.weekdays and not rule.step_minutes:
             rule = replace(rule, weekdays=tuple(sorted((day + 1) % 7 for day in rule.weekdays)))
         if self.interval > 1:  # It counts from the first day that fits.
-            first = next(rule.after(wall)).date() if now or start else None
-            rule = replace(rule, interval=self.interval, start=first)
+            start = next(rule.after(wall)).date() if now or start else None
+            rule = replace(rule, interval=self.interval, start=start)
         for excepted in self.excepted:
             if not excepted._is_weekly:
                 rule = rule.skipping(*_stretch(excepted, now))
-        until = _stretch(self, now)[1] if is_one_day else None
         return replace(rule, until=self._end(rule, now, purpose) or until)
 
     def _rule(self, start: date | None, now: datetime | None, purpose: Purpose | None) -> Schedule:
@@ -219,7 +226,7 @@ class When:
             return _stretch(replace(When(), starting=self.starting, until=self.until), now)[1]
         if not (self.until or self.lasting or self.count):
             return None
-        if not (since := now or (rule.start and datetime.combine(rule.start, time()))):
+        if not (since := now or (datetime.combine(rule.start, time()) if rule.start else None)):
             raise ValueError("It has nothing to count from.")
         first = next(rule.after(since))
         if self.until:

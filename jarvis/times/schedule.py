@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from heapq import merge
 from itertools import count, takewhile
-from typing import Literal
+from typing import Any, Literal
 
 Unit = Literal["day", "week", "month", "year"]
 Stretch = tuple[datetime, datetime]
@@ -136,7 +136,7 @@ class Schedule:
     def _days(self, since: date) -> Iterator[date]:
         from dateutil import rrule
 
-        unit = {"day": rrule.DAILY, "week": rrule.WEEKLY, "month": rrule.MONTHLY, "year": rrule.YEARLY}[self.unit]
+        unit: Any = {"day": rrule.DAILY, "week": rrule.WEEKLY, "month": rrule.MONTHLY, "year": rrule.YEARLY}[self.unit]
         start = self.start if self.start and (self.interval > 1 or self.start > since) else since
         rules = rrule.rruleset()
         for day in self.monthdays or (0,):

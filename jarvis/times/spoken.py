@@ -69,7 +69,7 @@ def spoken_schedule(schedule: Schedule, today: date | None, language: str, has_2
         parts = [say("repeat_at", days=days, clock=languages.series(language, clocks))]
     else:
         step = spoken_duration(60 * schedule.step_minutes, language)
-        parts = [say("hourly" if schedule.step_minutes == 60 else "steps", step=step)]
+        parts = [say({1: "every_minute", 60: "hourly"}.get(schedule.step_minutes, "steps"), step=step)]
         parts += [say("window", first=clocks[0], last=clocks[1])] if clocks[1:] else []
         parts += [days] if schedule.weekdays else []
     if schedule.start and (not today or (schedule.start > today and not schedule.step_minutes)):

@@ -78,7 +78,13 @@ def _joined(known: When, piece: Piece, is_schedule: bool) -> When | None:
         when.weekdays and (when.days_ahead is not None or (when.delay_seconds or 0) % (7 * DAY_SECONDS)),
         when.repeats and when.delay_seconds and not when.unit,
         when.repeats
-        and (when.is_next or when.is_last or when.days_later or when.whole or (when.dated and when.weekdays)),
+        and (
+            when.is_next
+            or when.is_last
+            or when.days_later
+            or when.whole in ("month", "year")
+            or (when.dated and when.weekdays)
+        ),
         when.step_minutes and (len(when.clocks) > 1 or when.interval > 1),
         sum(map(bool, (when.until, when.lasting, when.count))) > 1,
         len(when.clocks) > MOST_CLOCKS or (when.window and when.clocks),
@@ -93,12 +99,12 @@ def _is_whole(when: When) -> bool:
         not (when.has_time or when.part or when.names_a_day or when.repeats or when.until or when.lasting),
         (when.is_next or when.is_last or when.days_later) and not when.names_a_day,
         when.window and not when.step_minutes,
-        when.nth and not (when.unit == "month" or when.whole == "month" or when.repeats),
+        when.nth and not (when.unit == "month" or when.whole == "month" or (when.repeats and when.nth < 2)),
         when.weekdays and not when.nth and not when.dated and (when.unit == "month" or when.months_ahead is not None),
         not when.repeats
         and (when.count or when.excepted or when.more_monthdays or (when.starting and when.names_a_day)),
         not when.repeats and when.unit and not (when.dated or when.nth),
-        when.repeats and is_counted and not when.step_minutes and when.unit in (None, "day"),
+        when.repeats and is_counted and not (when.step_minutes or when.whole) and when.unit in (None, "day"),
         when.dated and when.unit in ("day", "week"),
         when.dated and when.repeats and not when.step_minutes and when.dated[0],
         when.until and when.until.clocks and not when.step_minutes,
@@ -170,7 +176,13 @@ def _clock_lists(words: Words, start: int, most: int) -> Iterator[tuple[int, tup
         for joined in words.past("and", end) + ([] if clock.is_bare and ":" not in words[end] else [end]):
             for after, rest in (found for at in _padded(words, joined) for found in _clock_lists(words, at, most - 1)):
                 if joined > end or len(rest) > 1:
-                    yield after, (clock, *rest)
+                    yield after, (_like(clock, rest[0]), *(_like(each, clock) for each in rest))
+
+
+def _like(clock: Clock, other: Clock) -> Clock:
+    """In "6 and 6:30 am", both are in the morning."""
+    hour = other.hour // 12 * 12 + clock.hour % 12
+    return Clock(hour, clock.minute) if other.is_sure and not clock.is_sure and abs(hour - other.hour) <= 2 else clock
 
 
 def _repeats(words: Words, start: int) -> Pieces:
@@ -251,7 +263,7 @@ def _dates(words: Words, start: int) -> Pieces:
     months = words.names("months")
     found = [(end, month, day) for end, (month, day) in words.meanings("feasts", start)]
     if (month := months.get(words[start])) is not None:
-        for at in words.maybe_past("padding", start + 1):
+        for at in words.maybe_past("the", start + 1):
             found += [(end, month + 1, day) for end, day in (*ordinals(words, at), *whole_numbers(words, at, 32))]
     for end, day in (*ordinals(words, start), *whole_numbers(words, start, 32)):
         found += [(at + 1, months[words[at]] + 1, day) for at in words.maybe_past("of", end) if words[at] in months]

@@ -40,13 +40,13 @@ def parse_time(text: str) -> time | None:
     return time(clock.hour, clock.minute) if clock else None
 
 
-def read_when(text: str, language: str = languages.FALLBACK) -> When | None:
+def read_when(text: str, language: str = "") -> When | None:
     return _likeliest(_readings(whens, text, language))
 
 
-def read_period(text: str, language: str = languages.FALLBACK) -> When | None:
+def read_period(text: str, language: str) -> When | None:
     """As words that pick out days, where "Friday's" and "Monday to Friday" are those of one week."""
-    return _likeliest(_readings(periods, text, language), prefers_repeats=False)
+    return _likeliest(_readings(periods, text, language, is_spoken=True), prefers_repeats=False)
 
 
 def _likeliest(readings: list[When], prefers_repeats: bool = True) -> When | None:
@@ -157,16 +157,16 @@ def _is_vague(when: When) -> bool:
 
 
 def _whole(read: Reader[T], text: str) -> T | None:
-    return next(iter(_readings(read, text, languages.FALLBACK)), None)
+    return next(iter(_readings(read, text, "")), None)
 
 
-def _readings(read: Reader[T], text: str, likeliest: str) -> list[T]:
-    """The ways to read all of it, in the first language that has any."""
+def _readings(read: Reader[T], text: str, own: str, is_spoken: bool = False) -> list[T]:
+    """The ways to read all of it: in its `own` language, or in English, as models write. With none, in any."""
     if len(text) > LONGEST_CHARACTERS or re.search(r"(?<!\w)-\d", text):
         return []
-    for language in sorted(languages.known(), key=lambda language: language != likeliest):
+    for language in dict.fromkeys((own, languages.FALLBACK)) if own else languages.known():
         words = split(_spelled(text, language))
-        if found := [value for end, value in read(Words(words, language), 0) if end == len(words)]:
+        if found := [value for end, value in read(Words(words, language, is_spoken), 0) if end == len(words)]:
             return found
     return []
 

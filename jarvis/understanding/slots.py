@@ -76,7 +76,8 @@ def time(words: Words, start: int) -> Ends:
 
 def time_beside_text(words: Words, start: int) -> Iterator[tuple[int, None]]:
     """Free text must not be robbed of "a table for 4" or "prepare for tomorrow"."""
-    if words.past("common.leans_on_text", start) or (start and words.past("common.leans_on_text", start - 1)):
+    opens_a_day = words.past("days", start)  # "Next Monday", "the day after tomorrow".
+    if (words.past("common.leans_on_text", start) and not opens_a_day) or words.past("common.leans_on_text", start - 1):
         return
     if any(piece.keys() == {"part"} for _, piece in words.meanings("days", start)):  # "Parents evening at 6".
         return

@@ -15,7 +15,7 @@ from jarvis.skills.timers.timer import Timer
 from jarvis.times import read_period, read_when
 from jarvis.times.numbers import durations, numbers, ordinals
 from jarvis.times.said import DAY_SECONDS
-from jarvis.times.when import periods
+from jarvis.times.when import periods, whens
 from jarvis.times.words import Words
 from jarvis.tools.base import Context
 from jarvis.understanding.actions import Known, Plan, action, call
@@ -35,7 +35,15 @@ def _period_or_length(words: Words, start: int) -> Iterator[tuple[int, None]]:
     yield from ((end, None) for end, _ in durations(words, start))
 
 
-SLOTS = {"which": Slot(_period_or_length), "days": Slot(_period), "until": Slot(_period)}
+def _clock(words: Words, start: int) -> Iterator[tuple[int, None]]:
+    """A time of day that can be no length and no count: "5 pm" and "tomorrow at 5", but not "1:30" or "4"."""
+    for end, when in whens(words, start):
+        has_a_half = any(words.past("halves", at) for at in range(start, end)) or words.past("named_hours", end - 1)
+        if when.clocks and (has_a_half or when.names_a_day or when.part):
+            yield end, None
+
+
+SLOTS = {"clock": Slot(_clock), "which": Slot(_period_or_length), "days": Slot(_period), "until": Slot(_period)}
 
 
 @action
@@ -60,22 +68,26 @@ def set_alarm(
     time: str = "",
     when: str = "",
     days: str = "",
+    clock: str = "",
     duration: float = 0,
     label: str = "",
     text: str = "",
     purpose: str = "alarm",
 ) -> Plan:
     delay = known.say("timers.in", duration=known.say.duration(duration)) if duration else ""
-    if not (said := _one_time(known, "timers.what_time", days, when, time, delay)):
+    period = read_period(days, known.language)
+    if period and (period.until or period.lasting) and not period.repeats:  # "At 7 for the next three days".
+        days = f"{known.say('times.daily')} {days}"
+    if not (said := _one_time(known, "timers.what_time", days, when, time, clock, delay)):
         return None
     return call(tools.set_alarm, when=said, label=label or text, hour="waking" if purpose == "waking" else "likely")
 
 
 @action
-def set_reminder(known: Known, text: str = "", time: str = "", when: str = "", days: str = "") -> Plan:
+def set_reminder(known: Known, text: str = "", time: str = "", when: str = "", days: str = "", clock: str = "") -> Plan:
     if not text:
         raise Missing("timers.remind_what", slot="reminder")
-    said = _one_time(known, "timers.remind_when", days, when, time)
+    said = _one_time(known, "timers.remind_when", days, when, time, clock)
     return call(tools.set_reminder, text=text, when=said, hour="likely") if said else None
 
 

@@ -23,11 +23,13 @@ def planned(
     text: str, say: Wording, purpose: Purpose | None, repeat: Repeat | None = None, days: Sequence[int] = ()
 ) -> list[Schedule | datetime]:
     """One for each time that was said. What is a length of time away is a moment, and the rest is by the wall clock."""
-    now, when = say.now, read_when(text, say.language)
+    now, when = say.now, read_when(text, say.language if purpose else "")
     if purpose or (when and when.repeats):
         if not when or not when.has_time:
             raise Missing("timers.what_time", slot="time")
-        is_any_day = purpose == "reminder" and when.weeks_ahead is not None and when.weekdays[1:]  # "This weekend".
+        is_any_day = (
+            purpose == "reminder" and not when.repeats and when.weeks_ahead is not None and when.weekdays[1:]
+        )  # "This weekend".
         if when.needs_a_day or is_any_day:
             raise Missing("timers.which_day", slot="time")
         if when.repeats:
@@ -72,7 +74,7 @@ def cancelled(timer: Timer, found: Found, scope: Scope, say: Wording) -> Change:
         return Change("cancelled", timer)
     if is_whole_series(timer, found, scope, say):
         others = _other_days(timer.series, found)
-        return Change("moved", timer, others and timer.scheduled(others, say.now))
+        return Change("moved", timer, timer.scheduled(others, say.now) if others else None)
     rings = found.rings(timer, say.now)
     ring = next(rings)
     is_one = not found.days or not any(rings)

@@ -71,6 +71,8 @@ class TimersListed(Result):
             ring = self._ring(timers[0], say) or next(timers[0].rings(say.now))
             left = spoken.time_left(ring.replace(tzinfo=say.now.tzinfo).timestamp() - say.now.timestamp(), say)
             return _sentence(say("timers.rings_in", timer=spoken.name(timers[0], say, ring), duration=left))
+        if self.found.days and self.found.days[0] == self.found.days[1]:
+            return say("timers.the_next", timer=spoken.name(timers[0], say, self.found.days[0]))
         kinds = {kind: [timer for timer in timers if timer.kind == kind] for kind in ("timer", "alarm", "reminder")}
         return " ".join(self._of_one_kind(each, say) for each in kinds.values() if each)
 

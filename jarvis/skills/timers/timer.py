@@ -3,13 +3,13 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta, timezone
 from typing import Any, Literal, get_args
 
 from pydantic import TypeAdapter
 
 from jarvis.times import Schedule
-from jarvis.times.schedule import TICK
+from jarvis.times.schedule import TICK, whole_days
 
 VERSION = 2
 
@@ -76,9 +76,10 @@ class Timer:
         """Times missed meanwhile are skipped."""
         if self.repeat:
             return replace(self, due=later(now, self.seconds - (now - self.due).total_seconds() % self.seconds))
-        # A ring in the hour that the clocks skip or show twice may be due before the wall clock says so.
-        since = max(now, self.due.replace(tzinfo=now.tzinfo), key=lambda moment: moment.replace(tzinfo=None))
-        return self.series and self.scheduled(self.series, since if self.in_zone_of(now) == self else now)
+        # When the clocks go back, the wall may still show an earlier time than that of the ring.
+        wall = self.due.astimezone(now.tzinfo)
+        since = wall if wall.replace(tzinfo=None) > now.replace(tzinfo=None) else now
+        return self.scheduled(self.series, since) if self.series else None
 
     def with_left(self, seconds: float, now: datetime, is_paused: bool) -> "Timer":
         return replace(self, due=later(now, seconds), left=max(round(seconds), 1) if is_paused else 0)
@@ -120,7 +121,7 @@ def _schedule(record: dict[str, Any], repeat: Any, due: datetime) -> Schedule | 
     # Version 1 names its repeat, and tells a skipped ring only by a later `due`.
     first = datetime.fromisoformat(record["first"]) if record.get("first") else due.astimezone()
     days = (record.get("days") or ()) if repeat == "weekly" else ()
-    until_due = (datetime(2000, 1, 1), due.replace(tzinfo=None) - timedelta(seconds=1))
+    until_due = whole_days(date(2000, 1, 1), due.date() - timedelta(1))
     return replace(repeating(first, repeat, days), start=None, skipped=(until_due,) if record.get("first") else ())
 
 

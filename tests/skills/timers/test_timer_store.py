@@ -1,4 +1,5 @@
-from datetime import datetime, timedelta
+from dataclasses import replace
+from datetime import datetime, time, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -92,7 +93,7 @@ def test_a_ring_that_was_skipped_in_the_first_format_stays_skipped(home):
     line = '{"v": 1, "kind": "alarm", "due": "2027-03-27T07:00+01:00", "repeat": "daily", "first": "2027-03-01T07:00"}'
     files.replace(Timers(home).path, line)
     [alarm] = Timers(home).list(NOW)
-    assert alarm.scheduled(alarm.series, NOW).due == alarm.due
+    assert alarm.scheduled(replace(alarm.series, times=(time(6),)), NOW).due == alarm.due.replace(hour=6)
 
 
 def test_the_second_format_opens(home):

@@ -33,7 +33,7 @@ ENGLISH = {
     "a skipped day has no alarm, and he tells the next": f"""{WEEKDAYS}
         don't wake me tomorrow > Skipped the alarm for 6:30 AM tomorrow.
         do I have an alarm tomorrow > No alarm rings tomorrow. The next is the alarm for 6:30 AM on Friday.
-        when's my next alarm > Your alarm is set for 6:30 AM on Friday.
+        when's my next alarm > The next is the alarm for 6:30 AM on Friday.
         how long until my alarm > rings in 1 day, 16 hours and 30 minutes.""",
     "today's ring of a daily reminder is skipped": f"""{PILLS}
         cancel today's pill reminder > Skipped the reminder at 8:00 PM today: take my pills.
@@ -79,6 +79,8 @@ ENGLISH = {
     "the text of a reminder keeps its own words": """
         remind me about parents evening on Friday at 6 > at 6:00 PM on Friday: parents evening.
         remind me to book a table for 4 at 6 > at 6:00 PM today: book a table for 4.
+        remind me to see Ann next Tuesday at 5 > at 5:00 PM on Tuesday: see Ann.
+        set a reminder to ring Bob for tomorrow at 5 > at 5:00 PM tomorrow: ring Bob.
         remind me to call Sam at 5 or 6 > MODEL
         remind me to buy bread when I leave > MODEL""",
     "a rough length is no name": """
@@ -95,6 +97,17 @@ ENGLISH = {
         remind me to stretch every day until Friday at 10 > every day until Friday, March 5: stretch.
         = drink 3/3 16:00, 3/3 18:00, 3/3 20:00; stretch 4/3 10:00, 5/3 10:00; \
 put the bins out 4/3 19:00, 18/3 19:00, 1/4 19:00; pay the rent 1/4 9:00, 1/5 9:00, 1/6 9:00""",
+    "a name is no day in another language": """
+        remind me to call Sam at 5 > today: call Sam.
+        remind me to shop on Saturday at 9 > on Saturday: shop.
+        cancel my Sam reminder > Cancelled the reminder at 5:00 PM today: call Sam.
+        = shop 6/3 9:00""",
+    "a few mornings, and two times of one morning": """
+        wake me at 7 for the next 3 days > 7:00 AM every day until Saturday, March 6.
+        wake me at 8 all next week > On which day?
+        on weekdays > 8:00 AM on weekdays starting Monday, March 8 until Sunday, March 14.
+        set an alarm for 6 and 6:30 am > 6:00 AM tomorrow and 6:30 AM tomorrow.
+        = 4/3 6:00; 4/3 6:30; 4/3 7:00, 5/3 7:00, 6/3 7:00; 8/3 8:00, 9/3 8:00, 10/3 8:00""",
     "a reminder is moved, renamed and asked about": """
         remind me to call mum at 3 > at 3:00 PM today
         move my reminder to call mum to 4 > It now rings at 4:00 PM today.
@@ -107,6 +120,7 @@ put the bins out 4/3 19:00, 18/3 19:00, 1/4 19:00; pay the rent 1/4 9:00, 1/5 9:
         how long on the rice > You have 12 minutes left on the rice timer.
         change the timer to 15 minutes > You have 15 minutes left on the rice timer.
         give the rice another 2 minutes > You have 17 minutes left on the rice timer.
+        make the rice timer 17 minutes > You have 17 minutes left on the rice timer.
         call it risotto > You have 17 minutes left on the risotto timer.
         how long on the train > MODEL
         = risotto 3/3 14:17""",
