@@ -10,9 +10,11 @@ import pytest
 from click.testing import CliRunner
 
 from jarvis import settings
+from jarvis.brain.reflex import Reflex
 from jarvis.cli.verbs import jarvis
 from jarvis.core import files, keys
 from jarvis.core.client import Client
+from jarvis.core.turn import ToolCall
 from jarvis.desktop import session
 from jarvis.install.doctor import examine
 from jarvis.life import errands
@@ -29,7 +31,7 @@ from tests.services.fakes import Canned
 
 REQUESTS = {"home": "Turn off the lights", "weather": "What's the weather?", "calendars": "What's on tomorrow?"}
 TOOLS = {
-    "home": {"home_assistant", "list_home_devices"},
+    "home": {"home_assistant", "list_home_devices", "play", "adjust_playing"},
     "weather": {"weather"},
     "calendars": {"list_events", "next_event", "add_event", "move_event", "cancel_event"},
 }
@@ -170,6 +172,13 @@ def test_at_a_locked_screen_good_morning_gives_only_the_weather(ask, a_full_day,
 def test_the_weather_and_the_events_in_one_breath_are_both_told(ask, a_full_day):
     answer = ask("What's the weather and what's on today?")
     assert "13 degrees" in answer and "Dentist" in answer
+
+
+def test_from_another_room_good_morning_still_gives_the_weather(ask, home, a_full_day):
+    context = Context(home, settings.load(home), "satellite", "good morning", "1", now=ask.now)
+    toolbox = Toolbox(context)
+    answer = Reflex(context, "good morning").perform(lambda *call: toolbox.call(ToolCall("1", *call))).text
+    assert "13 degrees" in answer and "Dentist" not in answer and "rent" not in answer
 
 
 def test_good_morning_works_with_nothing_set_up(ask):

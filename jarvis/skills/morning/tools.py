@@ -13,7 +13,6 @@ from jarvis.skills.lists.store import Todos
 from jarvis.skills.timers.store import Timers
 from jarvis.skills.weather import tools as weather
 from jarvis.tools.base import Context, declare
-from jarvis.tools.permissions import is_locked_out
 from jarvis.tools.results import Result, Wording
 
 MOST_MISSED_TOLD = 5
@@ -48,7 +47,7 @@ def has_both(settings: Settings) -> bool:
 
 
 @declare(
-    "sends", background=("routine",), when_locked="anyone", offered_if=has_both, from_stranger=True, only_looks=True
+    "sends", background=("routine",), when_locked="owner", offered_if=has_both, from_stranger=True, only_looks=True
 )
 def weather_and_events(context: Context) -> Briefing:
     """Today's weather and events together."""
@@ -59,12 +58,8 @@ def weather_and_events(context: Context) -> Briefing:
         except JarvisError as error:
             return error
 
-    parts: list[Callable[[Context], Result]] = [
-        weather.weather,
-        *([] if is_locked_out(context) else [calendar.list_events]),
-    ]
     with ThreadPoolExecutor() as pool:  # With the network down, both wait out their time at once.
-        return Briefing([*pool.map(told, parts)])
+        return Briefing([*pool.map(told, (weather.weather, calendar.list_events))])
 
 
 @declare("changes", background=("routine",), for_model=False, from_stranger=True)
