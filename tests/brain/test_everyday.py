@@ -26,14 +26,14 @@ CONVERSATIONS = {
         move my alarm to 8 > Which one: 6:30 AM on weekdays or 7:00 AM tomorrow?
         7 > It now rings at 8:00 AM tomorrow.
         move the 8 am alarm 15 minutes earlier > It now rings at 7:45 AM tomorrow.
-        skip the next alarm > Skipped. It next rings at 6:30 AM on Wednesday.
-        cancel tomorrow's alarm > Which one: 7:45 AM tomorrow or 6:30 AM on weekdays?
+        skip the next alarm > Skipped the alarm for 6:30 AM tomorrow. It rings again at 6:30 AM on Wednesday.
+        cancel my alarm > Which one: 7:45 AM tomorrow or 6:30 AM on weekdays?
         the first one > Cancelled the alarm for 7:45 AM tomorrow.
         cancel the 9 am alarm > There is no such alarm.
         what alarms do I have > Your alarm is set for 6:30 AM on weekdays.""",
     "cancelling tomorrow's alarm keeps one that repeats": """
         wake me at 7 every day > Alarm set for 7:00 AM every day.
-        cancel tomorrow's alarm > Skipped. It next rings at 7:00 AM on Wednesday.""",
+        cancel tomorrow's alarm > Skipped the alarm for 7:00 AM tomorrow. It rings again at 7:00 AM on Wednesday.""",
     "an alarm is put together from answers": """
         set an alarm > For what time?
         on Friday > For what time?
@@ -75,7 +75,7 @@ CONVERSATIONS = {
         in an hour > I'll remind you at 3:05 PM today: feed the cat.
         remind me later to call Dad > When shall I remind you?
         tomorrow at 9 > I'll remind you at 9:00 AM tomorrow: call Dad.
-        cancel the reminder to feed the cat > Cancelled the reminder: feed the cat.
+        cancel the reminder to feed the cat > Cancelled the reminder at 3:05 PM today: feed the cat.
         what are my reminders > You have one reminder: call Dad, at 9:00 AM tomorrow.
         remind me to buy bread when I leave > MODEL
         remind me of the capital of France > MODEL""",

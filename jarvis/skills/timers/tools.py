@@ -135,29 +135,23 @@ def change_timer(
     timers, now = _within_reach(context, wanted), say.now
     if action == "add" and seconds > 0 and not wanted.words and store.just_rang(now):
         return snooze_timer(context, seconds)
-    if action in ("add", "restart", "skip", "move"):
-        timers = [timer for timer in timers if (timer.kind == "timer") == (action in ("add", "restart"))]
-    elif action == "resume" and wanted.kind in ("alarm", "reminder"):
+    if action == "resume" and wanted.kind in ("alarm", "reminder"):
         return _resumed(store, wanted, timers, when, say)
-    elif action != "rename" and not wanted.words and wanted.kind in ("", "timer"):
-        timers = [
-            timer for timer in timers if timer.kind == "timer" and bool(timer.left) == (action == "resume")
-        ] or timers
-    found = chosen(wanted, timers, say, "alarm" if action in ("skip", "move") else "timer")
+    found = chosen(wanted, _fitting(timers, action, wanted), say, "alarm" if action in ("skip", "move") else "timer")
     if action == "rename":
         label = checked_line(label, "A label", LONGEST_LABEL)
-        return _stored(store, [Change("renamed", timer, replace(timer, label=label)) for timer in found.timers])
-    if found.timers[0].kind == "timer":
-        return _stored(
-            store, [_counted(timer, action, seconds, say) for timer in found.timers if timer.kind == "timer"]
-        )
-    if action == "pause":
+        made = [Change("renamed", timer, replace(timer, label=label)) for timer in found.timers]
+    elif countdowns := [timer for timer in found.timers if timer.kind == "timer"]:
+        made = [_counted(timer, action, seconds, say) for timer in countdowns]
+    elif action == "pause":
         return _paused(store, found, when, say)
-    if action == "resume":
+    elif action == "resume":
         return _resumed(store, wanted, timers, when, say)
-    if action == "skip":
-        return _stored(store, [changes.cancelled(timer, found, "next", say) for timer in found.timers])
-    return _stored(store, [changes.moved(timer, found, scope, when, seconds, say) for timer in found.timers])
+    elif action == "skip":
+        made = [changes.cancelled(timer, found, "next", say) for timer in found.timers]
+    else:
+        made = [changes.moved(timer, found, scope, when, seconds, say) for timer in found.timers]
+    return _stored(store, made)
 
 
 @declare("changes", undoable=True, when_locked="anyone", from_other_rooms=True)
@@ -171,7 +165,7 @@ def snooze_timer(context: Context, seconds: Seconds | None = None) -> TimersChan
     return TimersChanged([Change("snoozed", timer, timer) for timer in again])
 
 
-def _within_reach(context: Context, wanted: Wanted) -> list[Timer]:
+def _within_reach(context: Context, wanted: Wanted) -> Sequence[Timer]:
     """A reminder is the owner's own words, so for a passer-by at a locked screen there are none."""
     timers = Timers(context.home).in_order_set(context.now())
     if "reminder" not in (wanted.kind, *(timer.kind for timer in timers)) or not is_locked_out(context):
@@ -180,6 +174,15 @@ def _within_reach(context: Context, wanted: Wanted) -> list[Timer]:
     if wanted.kind == "reminder" or not (wanted.kind or find(wanted, others, context.say).timers):
         raise Refused(context.say("tools.locked"))
     return others
+
+
+def _fitting(timers: Sequence[Timer], action: str, wanted: Wanted) -> Sequence[Timer]:
+    """Those that it can be done to. Of two timers, "resume the timer" means the one that is paused."""
+    if action in ("add", "restart", "skip", "move"):
+        return [timer for timer in timers if (timer.kind == "timer") == (action in ("add", "restart"))]
+    if action == "rename" or wanted.words or wanted.kind not in ("", "timer"):
+        return timers
+    return [timer for timer in timers if timer.kind == "timer" and bool(timer.left) == (action == "resume")] or timers
 
 
 def _counted(timer: Timer, action: str, seconds: int, say: Wording) -> Change:
@@ -213,9 +216,7 @@ def _resumed(store: Timers, wanted: Wanted, timers: Sequence[Timer], text: str, 
     if not find(wanted, [*whole], say).timers:
         return TimersChanged([])
     found, when = chosen(wanted, [*whole], say, "alarm"), read_period(text, say.language)
-    days = (
-        (when and when.days_off(say.now)) or found.days or (datetime.min.replace(day=2), datetime.max.replace(day=30))
-    )
+    days = (when and when.days_off(say.now)) or found.days or (datetime.min, datetime.max)
     olds = [(old, old.series) for old in map(whole.__getitem__, found.timers) if old.series]
     return _stored(store, [Change("resumed", old, old.scheduled(rule.resuming(*days), say.now)) for old, rule in olds])
 
