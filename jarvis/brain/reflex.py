@@ -50,7 +50,8 @@ class Reflex:
         self.decision: Decision | None = None
         if self._is_plain:
             model_has_asked = after_a_question and not self._dialogue.question
-            if context.language not in languages.known() and (basic := basics.recognize(self._text, known)):
+            has_basics = grammar.language != context.language and not self._recognizer.is_all(self._text, "no_answer")
+            if has_basics and (basic := basics.recognize(self._text, known)):
                 found: Decision | None = Decision([basic])
             else:
                 found = decide(

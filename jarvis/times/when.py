@@ -9,7 +9,7 @@ from jarvis.times.clocks import Clock, clocks
 from jarvis.times.numbers import counts, durations, ordinals, whole_numbers
 from jarvis.times.said import DAY_SECONDS, When
 from jarvis.times.schedule import DAY_MINUTES
-from jarvis.times.words import Words, meanings
+from jarvis.times.words import Words, meanings, of_time
 
 MOST_CLOCKS = 24
 
@@ -26,6 +26,9 @@ def whens(words: Words, start: int) -> Iterator[tuple[int, When]]:
 
 def periods(words: Words, start: int) -> Iterator[tuple[int, When]]:
     """Those, and also "until Friday", "for two weeks" and "from the 3rd to the 11th"."""
+    known = of_time(words.language)
+    if words.is_spoken and words[start].isalpha() and known.isdisjoint((words[start], words[start].removesuffix("s"))):
+        return iter(())  # Most words begin no time, and trying every piece at each is slow.
     nothing = When(repeats=words.is_schedule, first_hour=languages.words(words.language, "times.first_hour"))
     return ((end, when) for end, when in _grown(words, start, nothing, set(), is_nested=False) if _is_whole(when))
 

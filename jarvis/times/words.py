@@ -10,8 +10,6 @@ from typing import Any
 from jarvis import languages
 from jarvis.languages.spelling import plain
 
-LONGEST_PHRASE_WORDS = 5
-
 
 def split(text: str) -> list[str]:
     """Plain words. "5min" and "1h30" come apart, ".5" is 0.5, "p.m." is "pm" and "what's" is "whats"."""
@@ -36,10 +34,9 @@ class Words:
 
     def meanings(self, table: str, start: int) -> Iterator[tuple[int, Any]]:
         """The phrases of one table that begin here."""
-        known = meanings(self.language, table)
-        for end in range(start + 1, min(start + LONGEST_PHRASE_WORDS, len(self.words)) + 1) if start >= 0 else ():
-            if (phrase := " ".join(self.words[start:end])) in known:
-                yield end, known[phrase]
+        for phrase, value in _by_first_word(self.language, table).get(self[start], ()):
+            if len(phrase) == 1 or [*self.words[start : start + len(phrase)]] == phrase:
+                yield start + len(phrase), value
 
     def names(self, table: str) -> Mapping[str, int]:
         """The months or the weekdays."""
@@ -63,6 +60,24 @@ def meanings(language: str, table: str) -> Mapping[str, Any]:
     if not isinstance(written, dict):
         written = {names: place for place, names in enumerate([written] if isinstance(written, str) else written)}
     return {" ".join(split(name)): value for names, value in written.items() for name in names.split("|")}
+
+
+@cache
+def _by_first_word(language: str, table: str) -> Mapping[str, list[tuple[list[str], Any]]]:
+    """The shortest phrase first."""
+    found: dict[str, list[tuple[list[str], Any]]] = {}
+    for phrase, value in sorted(meanings(language, table).items(), key=lambda each: each[0].count(" ")):
+        if words := phrase.split():
+            found.setdefault(words[0], []).append((words, value))
+    return found
+
+
+@cache
+def of_time(language: str) -> frozenset[str]:
+    """Every word in the tables of the language's times.toml."""
+    tables = languages.read(language if language in languages.known() else languages.FALLBACK, "times")["words"]
+    phrases = (each for table in tables.values() for each in (table if isinstance(table, dict | list) else [table]))
+    return frozenset(word for phrase in phrases for word in split(str(phrase)))
 
 
 @cache

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import Any, Literal
 
@@ -114,6 +114,10 @@ class Grammar:
     actions: Mapping[str, Action] = field(default_factory=dict)
     scopes: Mapping[str, Scope] = field(default_factory=dict)
     """For each action."""
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset().union(*(phrase.words for rule in self.rules for phrase in rule.phrases))
 
     def with_skill(self, skill: SkillSource) -> "Grammar":
         """Raises ValueError if a sentence has a slot that its action would ignore, or lacks one that it needs."""

@@ -1,13 +1,12 @@
 """Which rules one sentence fits. Every word must be accounted for, and a loose wording must convince the classifier."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from itertools import pairwise
 
 from jarvis import languages
 from jarvis.languages.spelling import stem
 from jarvis.understanding.grammar import Effect, Grammar, Rule, Wordings
-from jarvis.understanding.templates import Choice, Reading
+from jarvis.understanding.templates import Choice, Matcher, Reading
 from jarvis.understanding.utterance import Utterance
 
 # With fewer words there is too little around a near miss to vouch for it.
@@ -30,15 +29,13 @@ Classify = Callable[[str], Mapping[Rule, float] | None]
 def fits(grammar: Grammar, heard: Utterance, classify: Classify, *, spoken: bool) -> Iterator[Fit]:
     """The surest first: word for word before loosely, the owner's first, then the one with the least free text."""
     forgiving = spoken and bool(heard.size) and min(heard.ends) - max(heard.starts) >= WORDS_TO_FORGIVE_ONE
-    matcher = replace(heard.matcher, forgiving=forgiving)
-    found = [
-        (rule, reading)
-        for rule in grammar.rules
-        if rule.action and not rule.wordings
-        if (
-            reading := heard.whole(rule.phrases[0], matcher, is_short=grammar.actions[rule.action].free_text == "items")
-        )
-    ]
+    matcher = Matcher(heard.words, heard.known, grammar.words) if forgiving else heard.matcher
+    found = []
+    for rule in grammar.rules:
+        if rule.action and not rule.wordings and matcher.may_hold(rule.phrases[0]):
+            is_short = grammar.actions[rule.action].free_text == "items"
+            if reading := heard.whole(rule.phrases[0], matcher, is_short=is_short):
+                found.append((rule, reading))
     allowed = (fit for fit in found if not is_barred(*fit, heard))
     yield from sorted(allowed, key=lambda fit: (fit[1].slipped, not fit[0].is_owners, fit[1].free_words, fit[0].yields))
     if heard.size <= MOST_LOOSE_WORDS:

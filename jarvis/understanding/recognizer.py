@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from jarvis.core.errors import JarvisError
 from jarvis.core.turn import Intent
+from jarvis.times.clocks import clocks
 from jarvis.understanding import matching
 from jarvis.understanding.actions import ForTheModel, Known, Step
 from jarvis.understanding.grammar import Grammar, Rule
@@ -33,6 +34,8 @@ class Recognizer:
         self.grammar, self.known, self._classify, self._spoken = grammar, known, classify, spoken
         self._heard: dict[str, Utterance] = {}
         self._matches: dict[str, Match | None] = {}
+        self.partings: dict[str, list[Match]] = {}
+        """Of each text that was looked at for several requests."""
 
     def knowing(self, topic: Mapping[str, object]) -> "Recognizer":
         return Recognizer(self.grammar, replace(self.known, topic=topic), self._classify, spoken=self._spoken)
@@ -79,7 +82,8 @@ class Recognizer:
             return False
         words = heard.words
         return (
-            heard.holds(self.grammar.common.phrases["further"], places)
+            any(end == places.stop and not clock.is_bare for end, clock in clocks(words, places.start))
+            or heard.holds(self.grammar.common.phrases["further"], places)
             or any(words.past("common.exceptions", place) for place in places[1:])
             or any(end <= places.stop for place in places for end, _ in time_beside_text(words, place))
         )

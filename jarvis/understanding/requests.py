@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from jarvis.times.numbers import durations, numbers
+from jarvis.times.words import split
 from jarvis.understanding import amending, pieces
 from jarvis.understanding.actions import ForTheModel, Known
 from jarvis.understanding.recognizer import Match, Recognizer
@@ -22,10 +23,17 @@ def tidy(text: str, known: Known) -> str:
     text = re.sub(rf"(?i),\s*(?:{asides})(?:\s*,|\W*$)|^(?:{asides}),", " ", text)
     # In capitals it is a name: the ER.
     noise = rf"(?i)(?:,\s*)?(?<![\w'’-])(?:{noises})(?![\w'’-])[,.]?"
-    text = re.sub(noise, lambda found: found[0] if found[0].isupper() else " ", text)
+    text = re.sub(noise, lambda found: found[0] if found[0].isupper() else _left_by(found, known), text)
     for twice, once in known.say.words("common.padded").items():
         text = re.sub(rf"(?i)\b{twice}\b,?", once, text)
     return " ".join(text.split()).strip(" ,")
+
+
+def _left_by(noise: re.Match[str], known: Known) -> str:
+    """In "eggs, um, milk" a comma still parts the items, and in "for, um, 5 minutes" it only marked the pause."""
+    neighbours = split(noise.string[: noise.start()])[-1:]
+    is_after_grammar = set(neighbours) <= set(known.say.words("common.fillers").split())
+    return ", " if noise[0][0] == noise[0][-1] == "," and not is_after_grammar else " "
 
 
 def understand(recognizer: Recognizer, text: str, repairs: int = MOST_REPAIRS) -> list[Match]:
@@ -52,28 +60,53 @@ def _is_an_order(found: list[Match]) -> bool:
 
 
 def _several(recognizer: Recognizer, text: str) -> list[Match]:
-    """One request, unless parting it leaves fewer words to free text."""
-    heard, whole = recognizer.heard(text), recognizer.match(text)
-    if whole and not whole.reading.free_words:
-        return [whole]
-    for joint in _joints(heard):
-        first = recognizer.match(heard.said(0, joint.start))
-        for rest in _rests(recognizer, heard, joint, first) if first and not first.is_fragment else ():
-            parts = [first, *(amending.on_the_same_day(recognizer, first, each) for each in rest)] if first else []
-            if not whole or sum(part.reading.free_words for part in parts) + len(joint) < whole.reading.free_words:
-                return parts
-    return [whole] if whole else []
+    """The reading that leaves the fewest words unexplained, and of those the one with the fewest requests."""
+    if text not in recognizer.partings:
+        heard, whole = recognizer.heard(text), recognizer.match(text)
+        found = [(whole.reading.free_words, [whole])] if whole else []
+        for joint in _joints(heard) if not whole or _may_hold_another(recognizer, heard, whole) else ():
+            if (first := recognizer.match(heard.said(0, joint.start))) and not first.is_fragment:
+                # "Add eggs" and "add ham" would only be the whole again, at a greater cost.
+                may_lean = not (whole and _ends_in_items(recognizer, first, joint.start))
+                for rest in _rests(recognizer, heard, joint, first, may_lean):
+                    parts = [first, *(amending.on_the_same_day(recognizer, first, each) for each in rest)]
+                    joined = len(joint) + len(rest) - 1
+                    found.append((sum(part.reading.free_words for part in parts) + joined, parts))
+        recognizer.partings[text] = min(found, key=lambda each: (each[0], len(each[1])))[1] if found else []
+    return recognizer.partings[text]
 
 
-def _rests(recognizer: Recognizer, heard: Placed, joint: range, first: Match) -> Iterator[list[Match]]:
+def _ends_in_items(recognizer: Recognizer, found: Match, end: int) -> bool:
+    text = found.reading.slots.get("text")
+    return (
+        bool(text and text.words.stop == end) and recognizer.grammar.actions[found.intent.action].free_text == "items"
+    )
+
+
+def _may_hold_another(recognizer: Recognizer, heard: Placed, whole: Match) -> bool:
+    """Free text with no word of the grammar in it holds no request, and a long series of items is slow to part."""
+    joiners = {at for joint in _joints(heard) for at in joint}
+    free = (heard.words[at] for filled in whole.reading.free.values() for at in filled.words if at not in joiners)
+    return any(word in recognizer.grammar.words or word[0].isdigit() for word in free)
+
+
+def _rests(recognizer: Recognizer, heard: Placed, joint: range, first: Match, may_lean: bool) -> Iterator[list[Match]]:
     """What follows a joint may lean on the first part for its opening words, and for its unit."""
-    rest, length = heard.said(joint.stop), first.reading.slots.get("duration")
+    # In "an alarm for 6 and one for 7", "one" stands for the opening words.
+    stands_in = [end for end in heard.words.past("common.another", joint.stop) if heard.words.past("common.leads", end)]
+    rest, length = heard.said(max([joint.stop, *stands_in])), first.reading.slots.get("duration")
+    following = next((each.start for each in _joints(heard) if each.start > joint.stop), heard.size)
+    if not may_lean and recognizer.grammar.words.isdisjoint(heard.words.words[joint.stop : following]):
+        return
     wordings = [rest]
     if length and any(span.stop == heard.size for span in pieces.spans(numbers, heard)):
         wordings.insert(0, f"{rest} {heard.words[length.words.stop - 1]}")
     for wording in wordings:
         if (found := _several(recognizer, wording)) and not found[0].is_fragment:
             yield found
+            return
+    if not may_lean or heard.words.past("common.exceptions", joint.stop):
+        return
     for end in range(1, min((filled.words.start for filled in first.reading.slots.values()), default=0) + 1):
         for wording in wordings:
             found = _several(recognizer, f"{heard.said(0, end)} {wording}")
@@ -81,6 +114,7 @@ def _rests(recognizer: Recognizer, heard: Placed, joint: range, first: Match) ->
             # Any words at all would pass for one more item.
             if is_alike and found[0].reading.free_words < recognizer.heard(wording).size:
                 yield found
+                return
 
 
 def _joints(heard: Placed) -> list[range]:

@@ -6,9 +6,9 @@ has a choice, an optional word, a named phrase and a slot.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping, Set
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -31,37 +31,64 @@ class Choice:
     options: tuple[tuple["str | Gap | Choice", ...], ...]
 
     @cached_property
-    def initials(self) -> frozenset[str] | None:
-        """The letters that it can begin with, which a near miss shares. None if it can begin with anything."""
-        letters: set[str] = set()
+    def firsts(self) -> frozenset[str] | None:
+        """The words that it can begin with, and "" if it can be left out. None if it can begin with a slot."""
+        found: set[str] = set()
         for option in self.options:
-            first = option[0] if option else None
-            found = first.initials if isinstance(first, Choice) else {first[0]} if isinstance(first, str) else None
-            if found is None:
+            for part in option:
+                words = part.firsts if isinstance(part, Choice) else {part} if isinstance(part, str) else None
+                if words is None:
+                    return None
+                found |= words - {""}
+                if "" not in words:
+                    break
+            else:
+                found.add("")
+        return frozenset(found)
+
+    @cached_property
+    def keys(self) -> frozenset[str] | None:
+        """Words of which one is always said, as rare as can be had. None if there are none."""
+        found: set[str] = set()
+        for option in self.options:
+            needed = (part.keys if isinstance(part, Choice) else {part} for part in option if not isinstance(part, Gap))
+            if not (rarest := min(filter(None, needed), key=_commonness, default=None)):
                 return None
-            letters |= found
-        return frozenset(letters)
+            found |= rarest
+        return frozenset(found)
 
     @cached_property
     def slots(self) -> frozenset[str]:
         parts = [part for option in self.options for part in option if not isinstance(part, str)]
         return frozenset().union(*(part.slots if isinstance(part, Choice) else {part.name} for part in parts))
 
-    def can_be_said_with(self, has: Callable[[str], bool], known: dict[int, bool]) -> bool:
-        """Whether some way to say it needs only words that the request `has`. `known` keeps the answers so far."""
-        if id(self) not in known:
+    @cached_property
+    def words(self) -> frozenset[str]:
+        parts = [part for option in self.options for part in option if not isinstance(part, Gap)]
+        return frozenset().union(*(part.words if isinstance(part, Choice) else {part} for part in parts))
+
+    def can_be_said_with(self, words: Set[str], known: dict[int, bool]) -> bool:
+        """Whether some way to say it needs only these words. `known` keeps the answers so far."""
+        if self.keys and self.keys.isdisjoint(words):
+            return False
+        if self.keys and id(self) not in known:
             known[id(self)] = False
             for option in self.options:
                 for part in option:
                     if isinstance(part, str):
-                        if not has(part):
+                        if part not in words:
                             break
-                    elif isinstance(part, Choice) and not part.can_be_said_with(has, known):
+                    elif isinstance(part, Choice) and not part.can_be_said_with(words, known):
                         break
                 else:
                     known[id(self)] = True
                     break
-        return known[id(self)]
+        return known.get(id(self), True)
+
+
+def _commonness(words: Set[str]) -> float:
+    """Short words are the common ones."""
+    return sum(1 / len(word) ** 3 for word in words)
 
 
 class Filled(NamedTuple):
@@ -128,25 +155,19 @@ def has_a_word(part: str | Gap | Choice) -> bool:
     return isinstance(part, str) or not part.kind.is_free
 
 
-@dataclass(frozen=True)
 class Matcher:
-    words: Words
-    known: Known
-    forgiving: bool = False
-    """Whether one word may be only nearly right."""
-    _read: dict[tuple[Slot, int], list[tuple[int, object]]] = field(default_factory=dict)
-    _sayable: dict[int, bool] = field(default_factory=dict, init=False)
-    _heard: dict[str, bool] = field(default_factory=dict, init=False)
+    """Of one sentence. One of its words may be only nearly one of `forgiven`."""
+
+    def __init__(self, words: Words, known: Known, forgiven: frozenset[str] = frozenset()) -> None:
+        self.words, self._known = words, known
+        self._may_be = [*(_sounds_like(word, forgiven) | {word} for word in words.words), frozenset[str]()]
+        self._all = frozenset().union(*self._may_be)
+        self._read: dict[tuple[Slot, int], list[tuple[int, object]]] = {}
+        self._sayable: dict[int, bool] = {}
 
     def may_hold(self, phrase: Choice) -> bool:
         """A quick look at the words alone, in any order, which rules out most phrases."""
-        return phrase.can_be_said_with(self._has, self._sayable)
-
-    def _has(self, word: str) -> bool:
-        if word not in self._heard:
-            words = self.words.words
-            self._heard[word] = word in words or (self.forgiving and any(_sounds_like(each, word) for each in words))
-        return self._heard[word]
+        return phrase.can_be_said_with(self._all, self._sayable)
 
     def reach(self, phrase: Choice, starts: Iterable[int]) -> dict[int, Reading]:
         """Where the phrase can end, having begun at one of `starts`, and how it reads then."""
@@ -156,8 +177,11 @@ class Matcher:
         """Keeps the best reading for each place that the part can reach, so no phrase takes long."""
         if isinstance(part, str):
             return self._past_word(part, readings)
-        if isinstance(part, Choice) and (initials := part.initials):
-            readings = {at: reading for at, reading in readings.items() if self.words[at][:1] in initials}
+        if isinstance(part, Choice) and (firsts := part.firsts) is not None:
+            begun = {at: reading for at, reading in readings.items() if not firsts.isdisjoint(self._may_be[at])}
+            if "" in firsts and not begun:
+                return readings
+            readings = readings if "" in firsts else begun
         best: dict[int, Reading] = {}
         for end, reading in self._ways(part, readings) if readings else ():
             if end not in best or (reading.slipped, reading.free_words) < (best[end].slipped, best[end].free_words):
@@ -165,13 +189,11 @@ class Matcher:
         return best
 
     def _past_word(self, word: str, readings: dict[int, Reading]) -> dict[int, Reading]:
-        words, reached = self.words.words, {}
+        reached = {}
         for at, reading in readings.items():
-            if at == len(words):
-                continue
-            if word == words[at]:
+            if word == self.words[at]:
                 reached[at + 1] = reading
-            elif self.forgiving and not reading.slipped and _sounds_like(words[at], word):
+            elif word in self._may_be[at] and not reading.slipped:
                 reached[at + 1] = reading._replace(slipped=True)
         return reached
 
@@ -179,12 +201,8 @@ class Matcher:
         if isinstance(part, Gap):
             for at, (slots, slipped) in readings.items():
                 for end, value in self._fill(part.kind, at):
-                    yield (
-                        end,
-                        Reading(
-                            {**slots, part.name: Filled(range(at, end), value is not None, part.kind.is_free)}, slipped
-                        ),
-                    )
+                    filled = Filled(range(at, end), value is not None, part.kind.is_free)
+                    yield end, Reading({**slots, part.name: filled}, slipped)
             return
         for option in part.options:
             reached = readings
@@ -195,12 +213,12 @@ class Matcher:
 
     def _fill(self, slot: Slot, at: int) -> list[tuple[int, object]]:
         if (slot, at) not in self._read:
-            self._read[slot, at] = [*slot.ends(self.words, at, self.known)]
+            self._read[slot, at] = [*slot.ends(self.words, at, self._known)]
         return self._read[slot, at]
 
 
-def _sounds_like(heard: str, word: str) -> bool:
+@lru_cache(maxsize=4096)
+def _sounds_like(heard: str, words: frozenset[str]) -> frozenset[str]:
     """Short words must be exact: "what's the rate" and "what's the data" are not about the date."""
-    if len(word) < 5 or heard[0] != word[0]:
-        return False
-    return Levenshtein.distance(heard, word) <= (1 if len(word) == 5 else 2)
+    alike = (word for word in words if word[0] == heard[0] and len(word) >= 5)
+    return frozenset(word for word in alike if Levenshtein.distance(heard, word) <= (1 if len(word) == 5 else 2))

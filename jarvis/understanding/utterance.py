@@ -39,7 +39,7 @@ class Placed:
 class Utterance(Placed):
     def __init__(self, text: str, phrases: Mapping[str, Choice], known: Known) -> None:
         super().__init__(text, known)
-        self.matcher = Matcher(self.words, known)
+        self.known, self.matcher = known, Matcher(self.words, known)
         self.starts = [*self.matcher.reach(phrases["before"], [0])]
         self.ends = [end for end in range(self.size, 0, -1) if self.size in self.matcher.reach(phrases["after"], [end])]
 

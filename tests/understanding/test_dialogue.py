@@ -1,0 +1,180 @@
+"""What the engine does for every skill. The clock stands at 14:05 on Monday, March 1."""
+
+from datetime import timedelta
+
+import pytest
+
+from jarvis.skills.lists.store import Todos
+from jarvis.skills.timers.store import Timers
+from jarvis.testing.household import Household
+from jarvis.testing.model_server import Use
+from jarvis.understanding import grammar
+from jarvis.understanding.actions import Action
+from tests.brain.conftest import cloud, talk  # noqa: F401 - fixtures
+
+
+def stored(home):
+    """Each item, and each timer as its label with its minutes or its time."""
+    rings = [
+        f"{each.label} {each.seconds // 60}m" if each.kind == "timer" else f"{each.label} {each.due:%a %H:%M}"
+        for each in Timers(home).list()
+    ]
+    return sorted([*(todo.task for todo in Todos(home).list("open")), *map(str.strip, rings)])
+
+
+def after(home, turns, language="en"):
+    house = Household(home, language)
+    for text in turns.split(" > "):
+        assert house.say(text) is not None, text
+    return stored(home)
+
+
+@pytest.mark.parametrize(
+    ("turns", "result"),
+    [
+        ("add um milk and also jam to the shopping list", ["jam", "milk"]),
+        ("set a timer for, uh, about 20 minutes", ["20m"]),
+        ("add bread, no wait, bagels", ["bagels"]),
+        ("add bread no wait bagels to my shopping list", ["bagels"]),
+        ("add milk and bread, sorry, bagels to my shopping list", ["bagels", "milk"]),
+        ("remind me in 10 minutes to check the oven, no, 20 minutes", ["check the oven Mon 14:25"]),
+        ("remind me at 5, no, 6 to call Sam", ["call Sam Mon 18:00"]),
+        ("remind me at 5 to call Sam, I mean call Tom", ["call Tom Mon 17:00"]),
+        ("set a timer for 5 no 10 minutes", ["10m"]),
+        ("set a timer for 5 minutes, no wait, wake me at 7", ["Tue 07:00"]),
+        ("set a timer for 5 minutes, no wait, never mind", []),
+        ("remind me at 5 to say sorry to Sam", ["say sorry to Sam Mon 17:00"]),
+    ],
+)
+def test_fillers_are_dropped_and_repairs_applied(home, turns, result):
+    assert after(home, turns) == result
+
+
+@pytest.mark.parametrize(
+    ("turns", "result"),
+    [
+        ("a pasta timer for 9 minutes and a sauce timer for 20", ["pasta 9m", "sauce 20m"]),
+        ("add milk to the shopping list and set a timer for 5 minutes", ["5m", "milk"]),
+        ("remind me to call Sam at 5 and to feed the cat at 6", ["call Sam Mon 17:00", "feed the cat Mon 18:00"]),
+        ("set an alarm for 6:15 am and one for 18:30", ["Mon 18:30", "Tue 06:15"]),
+        ("add milk to the shopping list and set a timer for 5 minutes > undo", []),
+        ("add butter and ham to the party list and set a timer for 5 minutes > clear the party list", ["5m"]),
+        ("add milk to the shopping list and set a timer", []),
+        ("add milk to the shopping list and set a timer > 5 minutes", ["5m", "milk"]),
+        ("add milk to the shopping list and cancel the 9 am alarm", []),
+    ],
+)
+def test_several_requests_are_all_done_or_none(home, turns, result):
+    assert after(home, turns) == result
+
+
+def test_with_no_model_he_names_the_part_that_he_cannot_do(talk, home):  # noqa: F811
+    reply = talk("Set a timer for 5 minutes and tell me a joke")
+    assert reply == 'I can\'t do "tell me a joke", so I did none of it.' and stored(home) == []
+
+
+def test_with_a_model_it_gets_the_whole_request(talk, cloud, home):  # noqa: F811
+    talk("Set a timer for 5 minutes and tell me a joke")
+    assert "5 minutes and tell me a joke" in str(cloud.requests[0]) and stored(home) == []
+
+
+@pytest.mark.parametrize(
+    ("turns", "result"),
+    [
+        ("set a timer for 10 minutes > make that 15", ["15m"]),
+        ("set a timer for 10 minutes > thanks > no, half an hour > make it 5 minutes", ["5m"]),
+        ("wake me at 7 > no, sorry, quarter past", ["Tue 07:15"]),
+        ("set an alarm for 7 pm tomorrow > make that 8", ["Tue 20:00"]),
+        ("set an alarm for 7 pm tomorrow > no, Friday", ["Fri 19:00"]),
+        ("wake me at 7 tomorrow > and Thursday", ["Thu 07:00", "Tue 07:00"]),
+        ("wake me at 7 > no, wake me at 8", ["Tue 08:00"]),
+        ("set a timer for 5 minutes > actually, set a timer for 8 minutes", ["5m", "8m"]),
+        ("set a timer for 10 minutes > cancel that", []),
+        ("add eggs to my shopping list > remove eggs > put it back", ["eggs"]),
+        ("add eggs to my shopping list > oh, and bananas > and rice", ["bananas", "eggs", "rice"]),
+        ("add bread to my shopping list > no, bagels", ["bagels"]),
+        ("add milk and bread to my shopping list > bagels, not bread", ["bagels", "milk"]),
+        ("remind me tomorrow at 5 pm to call Sam > no, today at 9 am", ["call Sam Tue 17:00"]),
+    ],
+)
+def test_a_fragment_corrects_the_last_request_or_adds_to_it(home, turns, result):
+    assert after(home, turns) == result
+
+
+@pytest.mark.parametrize(
+    ("turns", "result"),
+    [
+        ("mets un minuteur de 10 minutes > non, 15", ["15m"]),
+        ("ajoute du pain, non, euh, des œufs à ma liste de courses > et du lait", ["des œufs", "du lait"]),
+        ("réveille-moi à 7 heures et mets un minuteur de 5 minutes > annule ça", []),
+    ],
+)
+def test_and_so_in_french(home, turns, result):
+    assert after(home, turns, "fr") == result
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        "set a timer for an hour > make that 45",
+        "add milk and bread to my shopping list > no, bagels",
+        "add milk to my shopping list > and then I went home",
+        "add milk to my shopping list > and tell me a joke",
+        "set a pasta timer for 9 minutes and a sauce timer for 20 minutes > make that 15",
+        "remind me at 5 to call Sam > no, Tom",
+        "wake me at 7 > what about Thursday",
+        "wake me at 7 > add milk but not eggs to my shopping list",
+        "wake me at 7 > set a timer for 5 minutes, no wait",
+    ],
+)
+def test_what_could_mean_two_things_changes_nothing(home, turns):
+    house, (first, second) = Household(home), turns.split(" > ")
+    house.say(first)
+    before = stored(home)
+    assert before and house.say(second) is None and stored(home) == before
+
+
+def test_the_topic_fades(home):
+    house = Household(home)
+    house.say("set a timer for 30 minutes")
+    house.now += timedelta(minutes=6)
+    assert house.say("make that 15") is None and stored(home) == ["30m"]
+
+
+def test_cancel_that_takes_back_no_older_change(home):
+    assert after(home, "add milk to my shopping list > what time is it > cancel that") == ["milk"]
+
+
+def test_only_the_place_that_was_asked_answers_and_only_with_an_answer(talk, home):  # noqa: F811
+    assert talk("Add an item", source="room") == "What shall I add?"
+    talk("capital of Peru", source="terminal")
+    assert talk("one second", source="room") == "All right." and stored(home) == []
+    assert "milk" in talk("milk", source="room") and stored(home) == ["milk"]
+
+
+def test_the_topic_belongs_to_the_place_that_spoke(talk, home):  # noqa: F811
+    talk("Set a timer for 10 minutes", source="room")
+    talk("make that 15", source="terminal")
+    assert stored(home) == ["10m"]
+    talk("make that 15", source="room")
+    assert stored(home) == ["15m"]
+
+
+def test_words_sent_before_his_question_are_not_its_answer(talk, home):  # noqa: F811
+    talk("Add an item")
+    talk("capital of Peru", is_early=True)
+    assert stored(home) == []
+
+
+def test_what_the_model_did_is_corrected_without_it(talk, cloud, home):  # noqa: F811
+    cloud.add(Use("set_timer", {"seconds": 600, "label": "eggs"}), "Ten minutes for the eggs.")
+    talk("Time my hard-boiled eggs")
+    asked = len(cloud.requests)
+    assert talk("make that 12").startswith("Your eggs timer is set for 12 minutes.")
+    assert stored(home) == ["eggs 12m"] and len(cloud.requests) == asked
+
+
+def test_a_sentence_whose_action_would_ignore_a_slot_is_refused():
+    written = {"reflex": [{"say": "ring in {duration}", "do": "ring"}]}
+    with pytest.raises(ValueError, match="would ignore duration"):
+        grammar.empty("en").with_skill(grammar.SkillSource(written, {"ring": Action(lambda known: None)}))
