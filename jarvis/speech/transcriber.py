@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from jarvis.audio.pcm import FRAME, Samples, level_db, quietest_point
 from jarvis.core.messages import RATE
@@ -19,6 +19,7 @@ from jarvis.speech.recognizer import (
 )
 
 LONGEST_PASS_SAMPLES = 30 * RATE
+OVERLAP_SAMPLES, LEAST_SAVED_SAMPLES, SAME_WORD_SAMPLES = 3 * RATE, 2 * RATE, RATE // 4
 
 # The rest was tuned on the benchmark's tuning half.
 WAKE_WORD_BEFORE_SAMPLES, WAKE_WORD_AFTER_SAMPLES = RATE * 35 // 100, RATE * 40 // 100
@@ -28,12 +29,37 @@ WAKE_WORD_END_SAMPLES = RATE // 6
 GAP_FRAMES, GAP_DB = 10, 20
 SHORTEST_WORD_SAMPLES = RATE * 35 // 100
 """With the pause after it."""
+LEAST_LEFT_OUT_SAMPLES, SAME_VOICE_DB = RATE * 3 // 2, 3
 BRIEF_SAMPLES, BRIEF_WORDS = 2 * RATE, 2
 CLEAR_VOICE = 0.7
 """A kitchen reached 0.64, and its "Okay." was as probable to Parakeet as a real "yes"."""
 SURE_WITHOUT_VOICE = 0.9
 
 Recognize = Callable[[Samples], list[Word]]
+
+
+class _Pass(NamedTuple):
+    """It keeps no sound."""
+
+    samples: int
+    digest: int
+    words: list[Word]
+
+    def carried_on(self, sound: Samples, recognize: Recognize) -> list[Word]:
+        """The words of a sound that goes on from this one, hearing only the end of this one again. Or none."""
+        starts = (word.start for word in reversed(self.words) if word.start < self.samples - OVERLAP_SAMPLES)
+        start = next(starts, 0)
+        if start < LEAST_SAVED_SAMPLES or hash(sound[: self.samples].tobytes()) != self.digest:
+            return []
+        new = _later(recognize(sound[start:]), start)
+        # Each pass is at its worst at its edge, so they are joined in between, on a word that both heard.
+        seams = [
+            (abs(word.start - (start + self.samples) // 2), old_at, new_at)
+            for old_at, word in enumerate(self.words[:-1])
+            for new_at, same in enumerate(new[1:], 1)
+            if abs(word.start - same.start) < SAME_WORD_SAMPLES and word.text == same.text
+        ]
+        return self.words[: min(seams)[1]] + new[min(seams)[2] :] if seams else []
 
 
 class Choice(Protocol):
@@ -46,6 +72,7 @@ class Transcriber:
     def __init__(self, recognizers: Choice, voice: Callable[[Samples], float]) -> None:
         """`voice` says how surely a sound holds one."""
         self._recognizers, self._voice = recognizers, voice
+        self._last: _Pass | None = None
 
     def transcribe(
         self,
@@ -62,12 +89,19 @@ class Transcriber:
                 raise Stale
             if len(sound) <= LONGEST_PASS_SAMPLES:
                 words = recognizer.recognize(sound, languages, expected, wanted)
+                if words and self._goes_on(sound, words[-1].end):
+                    words += _later(ask(recognizer, expected, sound[words[-1].end :]), words[-1].end)
                 odds = COMMAND_ODDS if expected.is_command(words) else 1
                 return [word._replace(probability=likelier(word.probability, odds)) for word in words]
             cut = quietest_point(sound, len(sound) // 3, 2 * len(sound) // 3, 10)
             return ask(recognizer, expected, sound[:cut]) + _later(ask(recognizer, expected, sound[cut:]), cut)
 
-        first = partial(ask, self._recognizers.first(languages), expected)
+        def first(sound: Samples) -> list[Word]:
+            recognize = partial(ask, self._recognizers.first(languages), expected)
+            words = (self._last and self._last.carried_on(sound, recognize)) or recognize(sound)
+            self._last = _Pass(len(sound), hash(sound.tobytes()), words)
+            return words
+
         start, words = (0, first(samples)) if woke_at is None else _after_wake_word(samples, woke_at, first)
         samples = samples[start:]
         least = min((word.probability for word in words), default=0.0)
@@ -79,6 +113,12 @@ class Transcriber:
         if is_weak and least < DOUBTFUL_PROBABILITY and (second := self._recognizers.second(languages)):
             words = _better(words, ask(second, expected._replace(names=()), samples), expected)
         return _later(words, start)
+
+    def _goes_on(self, sound: Samples, end: int) -> bool:
+        """Whether the same voice speaks after the last word. A recognizer may take one sentence for all."""
+        before, rest = sound[:end], sound[end:]
+        is_as_loud = len(rest) > LEAST_LEFT_OUT_SAMPLES and end and level_db(rest) > level_db(before) - SAME_VOICE_DB
+        return bool(is_as_loud) and self._voice(rest) >= CLEAR_VOICE
 
 
 def wake_word_end(samples: Samples, woke_at: int, frames: int = 3) -> int:

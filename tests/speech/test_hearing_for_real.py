@@ -132,3 +132,11 @@ def test_a_pass_that_goes_stale_is_abandoned(home):
         Parakeet(models.parakeet_folder(home)).recognize(
             np.ones(30 * RATE, np.int16), ["en"], Expected(), lambda: next(asked) < 2
         )
+
+
+@both
+def test_a_request_heard_at_each_of_its_pauses_has_each_word_once(model):
+    sentences = [with_hiss(spoken(text)) for text in STORY[4:8]]
+    at_each_pause = [heard(model, np.concatenate(sentences[:count])) for count in (2, 3, 4)]
+    landmarks = ["green", "kitchen", "weekend", "mind", "worry", "village", "market", "church"]
+    assert [word for word in at_each_pause[-1].split() if word in landmarks] == landmarks, at_each_pause

@@ -123,3 +123,20 @@ def test_a_damaged_parakeet_is_told_once_and_whisper_hears_unless_parakeet_was_a
     assert len(told) == 1 and "run `jarvis setup`" in told[0]
     with pytest.raises(JarvisError, match="damaged"):
         choose("parakeet").first(["en"])
+
+
+def test_of_a_long_request_that_goes_on_only_the_last_seconds_are_heard_again():
+    text = " ".join(f"w{number}" for number in range(55))
+    words = said(text)
+    recognizer = Scripted(words[:50], said(text.split(" ", 42)[-1]), words)
+    hear = transcriber(recognizer).transcribe
+    hear(sound(20), ["en"], EXPECTED)
+    assert hear(sound(22), ["en"], EXPECTED) == words
+    hear(sound(23) + 1, ["en"], EXPECTED)
+    assert recognizer.seconds == [20, 5.2, 23]
+
+
+@pytest.mark.parametrize(("quieter", "text"), [(1, "Write to Anna. Say hello."), (2, "Write to Anna.")])
+def test_speech_that_a_recognizer_left_out_at_the_end_is_heard_unless_it_is_a_fainter_voice(quieter, text):
+    samples = np.concatenate([sound(1.2), sound(2) // quieter])
+    assert text_of(transcribe(Scripted(said("Write to Anna."), said("Say hello.")), samples=samples)) == text
