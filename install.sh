@@ -15,6 +15,7 @@ units=${XDG_CONFIG_HOME:-$HOME/.config}/systemd/user
 autostart=${XDG_CONFIG_HOME:-$HOME/.config}/autostart/jarvis-fish.desktop
 fish=ask
 is_small=false
+language=
 left_out=()
 
 usage() {
@@ -36,6 +37,18 @@ has_systemd() { systemctl --user show-environment >/dev/null 2>&1; }
 has_desktop() { [[ -n ${DISPLAY:-}${WAYLAND_DISPLAY:-} ]]; }
 
 owns_command() { [[ $(readlink "$jarvis") == "$app/"* ]]; }
+
+# Proposes the session's, unless he has a soul already.
+choose_language() {
+  local locale=${LC_ALL:-${LC_MESSAGES:-${LANG:-}}} config=${XDG_CONFIG_HOME:-$HOME/.config}/jarvis
+  if [[ -n ${JARVIS_HOME:-} ]]; then config=$JARVIS_HOME/config; fi
+  [[ ! -e $config/SOUL.md && $locale =~ ^([a-z]{2})_ && $locale != en_* ]] && is_interactive || return 0
+  local proposed=${locale:0:2}
+  until [[ $language =~ ^[a-z]{2}([,\ ]+[a-z]{2}){0,3}$ ]]; do
+    read -r -p "His language, as a code, or several such as \"$proposed, en\" [$proposed]: " language || language=
+    language=${language:-$proposed}
+  done
+}
 
 # An upgrade keeps the choice that was made before.
 choose_fish() {
@@ -93,7 +106,7 @@ build() {
   make_environment "$python" "$staging"
   install_with_extras
   step "Models"
-  "$staging/bin/jarvis" setup --small
+  "$staging/bin/jarvis" setup --small ${language:+--language "$language"}
   step "Self-check"
   "$staging/bin/jarvis" doctor exchange
 }
@@ -183,6 +196,7 @@ install() {
   exec 9>"$app/lock"
   flock --nonblock 9 || fail "Another install is running: wait for it to end."
   if [[ -L $app/current ]]; then is_first=false; else is_first=true; fi
+  choose_language
   choose_fish
   get_system_packages
   build

@@ -39,6 +39,7 @@ from jarvis.desktop import session
 from jarvis.dialogue import doubt
 from jarvis.dialogue.answers import YesOrNo, yes_or_no
 from jarvis.dialogue.state import Dialogue
+from jarvis.languages.likelihood import likeliest, likeliest_first
 from jarvis.memory import failures, forgetting
 from jarvis.memory.conversation import Conversations
 from jarvis.memory.conversation_view import Action, Turn
@@ -59,7 +60,8 @@ def preload(home: Home) -> None:
     table.built_in()
     with suppress(JarvisError, OSError):  # The first turn will say what is wrong.
         notes.tools(home)
-        reflex.preload(home, soul.load(home).language)
+        for language in likeliest_first("", soul.load(home).languages):
+            reflex.preload(home, language)
         for endpoint in endpoints.in_order(settings.load(home).brain, keys.load(home)):
             provider_for(endpoint)
 
@@ -82,7 +84,8 @@ class Brain:
             if first.has_small_prompt:  # The tools' descriptions are embedded once in a process.
                 tool_choice.ranked(self._home, list(table.built_in().values()), "")
         with suppress(Exception):
-            reflex.train(self._home, soul.load(self._home).language)
+            for language in soul.load(self._home).languages:
+                reflex.train(self._home, language)
 
     def answer(self, request: Request, outlet: Outlet) -> Answer:
         writer = ReplyWriter(outlet)
@@ -149,6 +152,10 @@ class _Thought:
         # A passer-by must neither hear the owner's question again nor answer it.
         if previous_id and consent.awaiting(self.context).proposals and permissions.is_locked_out(self.context):
             self.context = replace(self.context, previous_turn="")
+        if self.soul.other_languages:
+            self.context = self._in_the_language_of_the_request()
+            writer.language = self.context.language
+            outlet.speak_in(writer.language)
         self.is_private = request.source != "satellite"
         """Whether the model may see what he has written for himself."""
         self.toolbox = Toolbox(self.context, notes.tools(home) if self.is_private else ())
@@ -158,6 +165,20 @@ class _Thought:
         self.last_result: ToolResult | None = None
         self.tools_that_worked: set[str] = set()
         self.already_done = AlreadyDone(self.context)
+
+    def _in_the_language_of_the_request(self) -> Context:
+        """The likeliest in which he understands it by himself, or else the likeliest."""
+        last = likeliest(self._last_reply, self.soul.languages) if self._last_reply else ""
+        ranked = likeliest_first(self.request.text, self.soul.languages, last)
+        contexts = [replace(self.context, language=language) for language in ranked]
+        is_asking = bool(consent.awaiting(self.context).proposals)
+        answering = (each for each in contexts if is_asking and yes_or_no(each.said, each.language))
+        understood = (each for each in contexts if self._reflex_in(each).decision)
+        return next(answering, None) or next(understood, contexts[0])
+
+    @property
+    def _last_reply(self) -> str:
+        return self.request.history[-1][1] if self.request.history else self.previous.reply if self.previous else ""
 
     def answer(self) -> Answer:
         answer = self._reply()
@@ -205,25 +226,29 @@ class _Thought:
             failures.record(home, f'Asked "{asked:.120}", I answered "{replied:.160}", and was told "{told:.160}"')
         return self._reflex() or self._ask_model()
 
-    def _reflex(self) -> Answer | None:
-        request, context = self.request, self.context
-        last_reply = request.history[-1][1] if request.history else self.previous.reply if self.previous else ""
-        has_asked = last_reply.rstrip().endswith("?")
+    def _reflex_in(self, context: Context) -> reflex.Reflex:
+        request = self.request
         is_early = request.is_early or bool(self.previous and self.previous.cut is not None)
-        self.reflex = reflex.Reflex(
+        return reflex.Reflex(
             context,
             request.text,
             spoken=request.spoken,
-            after_a_question=has_asked,
+            after_a_question=self._last_reply.rstrip().endswith("?"),
             is_early=is_early,
             has_log=request.history is None,
             doubtful=request.doubtful,
         )
+
+    def _reflex(self) -> Answer | None:
+        request, context = self.request, self.context
+        self.reflex = self._reflex_in(self.context)
         if done := self.reflex.perform(self._call_by_name, self.outlet.commit):
             self.writer.hear(done.text)
             self.writer.flush()
             return Answer(reflex=True, stop=done.stop)
-        for match in reflexes.candidates(context, request.text, request.spoken, after_a_question=has_asked):
+        for match in reflexes.candidates(
+            context, request.text, request.spoken, after_a_question=self._last_reply.endswith("?")
+        ):
             if (reply := reflexes.perform(match, context, self._call_by_name, self.outlet.commit)) is not None:
                 self.writer.hear("" if reply == consent.NOT_YET else reply)
                 self.writer.flush()

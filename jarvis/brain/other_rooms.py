@@ -32,6 +32,9 @@ class _Collector:
         self.commit()
         self.text += clause
 
+    def speak_in(self, language: str) -> None:
+        pass
+
     def foresee(self, opening: str) -> None:
         pass
 

@@ -16,10 +16,15 @@ LONGEST_KEY_BYTES = 8192
 @click.command()
 @click.option("--again", is_flag=True, help="Fetch the models anew, even if they are there.")
 @click.option("--small", is_flag=True, help="Leave out Parakeet, the recognizer that is a 2.5 GB download.")
-def setup(again: bool, small: bool) -> None:
+@click.option("--language", help="What he hears and speaks, such as fr, or several: en,fr.")
+def setup(again: bool, small: bool, language: str | None) -> None:
     """Download and prepare the models. Safe to repeat."""
     from jarvis.install.setup import set_up
 
+    if language:
+        from jarvis.core import soul
+
+        soul.set_trait(Home.find(), "language", soul.checked_trait("language", language))
     set_up(Home.find(), click.echo, again=again, small=small)
 
 

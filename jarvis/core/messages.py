@@ -140,7 +140,7 @@ class Silence:
 @dataclass(frozen=True)
 class Transcribe:
     pcm: bytes
-    language: str
+    languages: tuple[str, ...]
     may_be_noise: bool = False
     """It did not come through record, which checks for speech."""
     woke_at: int | None = None
@@ -185,6 +185,8 @@ class Warm:
 @dataclass(frozen=True)
 class Clause:
     text: str
+    language: str = ""
+    """Empty where the household has only one."""
 
 
 @dataclass(frozen=True)
@@ -192,6 +194,7 @@ class Foreseen:
     """What the first clause will probably be."""
 
     text: str
+    language: str = ""
 
 
 @dataclass(frozen=True)
@@ -219,6 +222,7 @@ class Acted:
 class Synthesize:
     text: str
     language: str
+    """That it is meant to be in, or empty if nobody knows."""
     in_parts: bool = False
     """Someone is waiting: report the sound as it is made, and finish with the last part."""
 

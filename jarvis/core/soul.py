@@ -4,11 +4,12 @@ import difflib
 import re
 from dataclasses import dataclass
 
-from jarvis.core import files, shared_file
+from jarvis.core import files, shared_file, voices
 from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
 
 LIMIT_BYTES = 64 * 1024
+MOST_LANGUAGES = 4
 
 DEFAULT = """\
 # Jarvis
@@ -24,6 +25,7 @@ say so. When a request could mean two things, ask which.
 """
 
 _TRAIT = re.compile(r"\s*[-*+•]\s*[*_`]*(language|voice|address|fish)[*_`]*\s*[:=][*_]*\s*(.*?)\s*", re.IGNORECASE)
+_BETWEEN_LANGUAGES = re.compile(r"(?i),?\s+(?:and|et|und)\s+|\s*[,;/+&]\s*")
 _LANGUAGE_NAMES = {
     "english": "en", "french": "fr", "français": "fr", "francais": "fr", "german": "de", "deutsch": "de",
     "spanish": "es", "español": "es", "italian": "it", "italiano": "it", "portuguese": "pt", "dutch": "nl",
@@ -37,10 +39,16 @@ class Soul:
     voice: str = "en_US-john-medium"
     address: str = ""
     fish: str = ""
+    other_languages: tuple[str, ...] = ()
 
     @property
     def languages(self) -> tuple[str, ...]:
-        return (self.language,)
+        return self.language, *self.other_languages
+
+    @property
+    def voices(self) -> dict[str, str]:
+        """By language. `voice` may name several, with commas."""
+        return voices.chosen(self.languages, self.voice)
 
 
 def parse(text: str) -> Soul:
@@ -49,10 +57,14 @@ def parse(text: str) -> Soul:
         key, value = _trait(line)
         if not value:
             continue
-        value = _language_code(value, number) if key == "language" else value
+        if key == "language":
+            value = " ".join(dict.fromkeys(_language_code(name, number) for name in _BETWEEN_LANGUAGES.split(value)))
         if traits.setdefault(key, value) != value:
             raise JarvisError(f"SOUL.md gives {key} a second, different value on line {number}: keep one of the two.")
-    return Soul(text, **traits)
+    first, *others = traits.pop("language", "en").split()
+    if len(others) >= MOST_LANGUAGES:
+        raise JarvisError(f"SOUL.md lists {len(others) + 1} languages: keep {MOST_LANGUAGES} at most.")
+    return Soul(text, first, other_languages=tuple(others), **traits)
 
 
 def _trait(line: str) -> tuple[str, str]:
@@ -60,10 +72,19 @@ def _trait(line: str) -> tuple[str, str]:
     if not (match := _TRAIT.fullmatch(line)):
         return "", ""
     key, value = match[1].lower(), match[2].strip("\"'`“”‘’ ")
-    words = value.lower().partition("(")[0].partition("#")[0].replace(",", " ").split()
+    bare = value.partition("(")[0].partition("#")[0].strip(" .")
+    words = bare.lower().replace(",", " ").split()
+    if key == "language" and all(map(_is_a_language, _BETWEEN_LANGUAGES.split(bare))):
+        return key, bare
+    if key == "voice" and all(voices.language_of(name) or name.endswith(".onnx") for name in voices.names_in(value)):
+        return key, value
     if key == "language" and len(words) > 1:
         return (key, words[0]) if words[0] in _LANGUAGE_NAMES else ("", "")
     return ("", "") if key == "voice" and len(words) > 1 and "/" not in value else (key, value)
+
+
+def _is_a_language(word: str) -> bool:
+    return word.lower() in _LANGUAGE_NAMES or bool(re.fullmatch(r"(?i)[a-z]{2}([-_][\w.-]+)?", word))
 
 
 def _language_code(value: str, number: int) -> str:
@@ -85,8 +106,10 @@ def with_trait(text: str, key: str, value: str) -> str:
 
 def checked_trait(key: str, value: str) -> str:
     """The value, if it would be read back as that trait and not as prose."""
+    if key == "language":
+        value = ", ".join(word for part in _BETWEEN_LANGUAGES.split(value) for word in part.split())
     for word in re.findall(r"[^\s,]+", value.lower()) if key == "language" else ():
-        if word not in _LANGUAGE_NAMES and not re.fullmatch(r"[a-z]{2}([-_]\w+)?", word):
+        if not _is_a_language(word):
             close = difflib.get_close_matches(word[:40], _LANGUAGE_NAMES, 1)
             fix = f"write {close[0]}" if close else "write a code such as en or fr"
             raise JarvisError(f"He knows no language called {word[:40]!r}: {fix}.")

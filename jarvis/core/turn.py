@@ -102,6 +102,9 @@ class Outlet(Protocol):
     def say(self, clause: str) -> None:
         """A piece of the reply, with its whitespace: the clauses joined are the reply as written."""
 
+    def speak_in(self, language: str) -> None:
+        """The reply's language. It comes first, and only where the household has several."""
+
     def foresee(self, opening: str) -> None:
         """The first clause will probably be this, so its sound can be made while the next token is awaited."""
 

@@ -110,7 +110,7 @@ class Alarms:
 
     def _take(self, due: list[Timer], now: datetime) -> None:
         if due:
-            new = rings.of(self._timers, due, now, self._live.soul.language)
+            new = rings.of(self._timers, due, now, self._live.soul.languages)
             self._taken.update(due)
             self._unwritten += [
                 partial(self._record.add, new),
@@ -193,4 +193,4 @@ class Alarms:
 
 def _due(rung: Rung, now: datetime) -> Due:
     rung_seconds = max(now.timestamp() - rung.at.timestamp(), 0)
-    return Due(rung.id, rung.kind, rung.text, rung.count, rung.late_seconds, rung_seconds)
+    return Due(rung.id, rung.kind, rung.text, rung.count, rung.late_seconds, rung_seconds, rung.language)

@@ -1,57 +1,17 @@
 """The settings, the devices and the room as they are now, as the exchange's policy and as flags and problems."""
 
-from dataclasses import dataclass
-from typing import Literal
-
 from fsm.table import DEADLINE_SECONDS, State
-from jarvis import languages
-from jarvis.core.messages import Dictated
 from jarvis.daemon.audio_link import AudioLink
 from jarvis.daemon.hub import Hub
 from jarvis.daemon.live_settings import LiveSettings
 from jarvis.daemon.other_audio import OtherAudio
+from jarvis.daemon.spoken_language import SpokenLanguage
 from jarvis.daemon.stage_pool import StagePool
 from jarvis.daemon.statefiles import StateFiles
 from jarvis.exchange.policy import Policy
-from jarvis.languages.grammar import Verdict
 from jarvis.settings import Settings
-from jarvis.speech import completeness, dictated
-from jarvis.speech.clauses import Splitter
 
 DEADLINE_MARGIN_SECONDS = 30
-
-
-@dataclass(frozen=True)
-class SpokenLanguage:
-    code: str
-
-    def judge(self, text: str) -> Verdict:
-        return completeness.judge(text, self.code)
-
-    def continues(self, first: str, second: str) -> bool:
-        return completeness.continues(first, second, self.code)
-
-    def join(self, first: str, second: str) -> str:
-        return completeness.join(first, second, self.code)
-
-    def interjection(self, text: str) -> Literal["stop", "backchannel"] | None:
-        return completeness.interjection(text, self.code)
-
-    def answers_a_ring(self, text: str) -> bool:
-        return completeness.answers_a_ring(text, self.code)
-
-    def more_rings(self, count: int) -> str:
-        return languages.say(self.code, "rings.more", count=count)
-
-    def clauses(self, text: str) -> tuple[str, ...]:
-        splitter = Splitter()
-        return (*splitter.feed(text), *splitter.flush())
-
-    def opens_dictation(self, text: str) -> str | None:
-        return dictated.opening(text, self.code)
-
-    def dictated(self, phrase: str, before: Dictated) -> Dictated:
-        return dictated.write(phrase, before, self.code)
 
 
 def allowed_seconds(settings: Settings) -> dict[State, float]:
@@ -80,7 +40,7 @@ class Conditions:
     def policy(self) -> Policy:
         audio, ears, company = self._audio, self._live.settings.ears, self._others.company
         return Policy(
-            SpokenLanguage(self._live.soul.language),
+            SpokenLanguage(self._live.soul.languages),
             allowed_seconds(self._live.settings),
             silence_seconds=ears.silence_seconds,
             followup_seconds=0 if audio.input_has_ended else ears.followup_seconds,

@@ -25,7 +25,7 @@ class LiveSettings:
         self.home = home
         self._stamps = self._look()
         self.soul = soul.load(home)
-        self.parts = kind(home, settings.load(home), self.soul.voice, files, self.soul.language)
+        self.parts = kind(home, settings.load(home), self.soul.voice, files, self.soul.languages)
         self.problem: str | None = None
         self.outdated: set[str] = set()
         """The processes that still run on earlier settings."""
@@ -50,7 +50,7 @@ class LiveSettings:
             return
         before = _loaded_from(self.parts)
         self.soul, self.problem = new_soul, None
-        self.parts = replace(self.parts, settings=new_settings, voice=new_soul.voice, language=new_soul.language)
+        self.parts = replace(self.parts, settings=new_settings, voice=new_soul.voice, languages=new_soul.languages)
         self.outdated |= {name for name, source in _loaded_from(self.parts).items() if source != before[name]}
 
 
@@ -60,5 +60,5 @@ def _loaded_from(parts: Parts) -> dict[str, object]:
         "audio": (now.audio, ears.wake_engine, ears.wake_model, ears.wake_threshold),
         "stt": now.stt,
         "brain": now.brain,
-        "voice": (now.voice, parts.voice),
+        "voice": (now.voice, parts.voices),
     }

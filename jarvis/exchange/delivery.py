@@ -4,7 +4,7 @@ import base64
 import re
 from dataclasses import replace
 
-from jarvis.core.messages import Hold, LastPiece, Piece, Play, Speech, Synthesize
+from jarvis.core.messages import Clause, Foreseen, Hold, LastPiece, Piece, Play, Speech, Synthesize
 from jarvis.exchange import events
 from jarvis.exchange.draft import Draft
 from jarvis.exchange.effects import Publish
@@ -16,21 +16,21 @@ AS_GOOD_AS_WHOLE = 0.95
 """A line that was played this far has been heard to its end."""
 
 
-def add(draft: Draft, reply: Reply, text: str, *, is_foreseen: bool = False) -> Reply:
+def add(draft: Draft, reply: Reply, clause: Clause | Foreseen) -> Reply:
     """A foreseen line that proves right keeps the sound that was made for it."""
-    delivery = reply.delivery
+    delivery, text = reply.delivery, clause.text
     if delivery.is_foreseen and delivery.lines[0].text.strip() == text.strip():
         delivery = replace(delivery, lines=(replace(delivery.lines[0], text=text),))
     else:
         delivery = _without_the_foreseen(draft, delivery)
-        line = Line(text, delivery.lines[-1].end if delivery.lines else 0)
+        line = Line(text, delivery.lines[-1].end if delivery.lines else 0, clause.language)
         delivery = replace(delivery, lines=(*delivery.lines, line))
-    return replace(reply, delivery=replace(delivery, is_foreseen=is_foreseen))
+    return replace(reply, delivery=replace(delivery, is_foreseen=isinstance(clause, Foreseen)))
 
 
-def foresee(draft: Draft, reply: Reply, text: str) -> Reply:
+def foresee(draft: Draft, reply: Reply, opening: Foreseen) -> Reply:
     is_first = reply.delivery.is_foreseen or not reply.delivery.lines
-    return add(draft, reply, text, is_foreseen=True) if is_first else reply
+    return add(draft, reply, opening) if is_first else reply
 
 
 def close(draft: Draft, reply: Reply) -> Reply:
@@ -54,7 +54,8 @@ def synthesize_next(draft: Draft, reply: Reply) -> None:
         if sum(line.seconds for line in delivery.lines[sounding + 1 : delivery.synthesized]) >= AHEAD_SECONDS:
             return
     is_awaited = reply.sink == "speaker" and not delivery.synthesized
-    draft.give("voice", Synthesize(delivery.lines[delivery.synthesized].text, draft.policy.language.code, is_awaited))
+    line = delivery.lines[delivery.synthesized]
+    draft.give("voice", Synthesize(line.text, line.language, is_awaited))
 
 
 def take_speech(reply: Reply, speech: Speech, *, is_last: bool) -> Reply:

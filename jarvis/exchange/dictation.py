@@ -79,7 +79,7 @@ def advance(draft: Draft) -> None:
     if (index := _awaited(dictation.phrases)) is not None and not draft.task("stt"):
         phrase = dictation.phrases[index]
         if phrase.is_over or dictation.silence_seconds >= TRANSCRIBE_AFTER_SECONDS:
-            draft.give("stt", m.Transcribe(phrase.pcm, draft.policy.language.code, is_dictated=True))
+            draft.give("stt", m.Transcribe(phrase.pcm, draft.policy.language.codes, is_dictated=True))
     if isinstance(phase, EndingDictation) and not dictation.phrases:
         if held := dictation.written.held:
             _type(draft, dictation, m.Dictated(held))

@@ -78,6 +78,7 @@ class Due:
     late_seconds: float = 0.0
     rung_seconds: float = 0.0
     """Since it began to ring, if that was before a restart."""
+    language: str = ""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
-from jarvis.core.messages import TUNES, Piece, Speech, Synthesize, Tune
+from jarvis.core.messages import TUNES, Clause, Piece, Speech, Synthesize, Tune
 from jarvis.core.turn import Request
 from jarvis.exchange.draft import Draft
 from jarvis.exchange.effects import RingsAnswered, RingsBegan, RingsMissed, RingSounds, RingsShown
@@ -77,7 +77,7 @@ def _show(draft: Draft, rings: Sequence[Ring]) -> None:
     shown = _round_of(draft, rings)
     _change(draft, shown.ids, is_notified=True)
     _change(draft, shown.named, is_shown=True)
-    draft.emit(RingsShown(shown.ids, "".join(shown.lines)))
+    draft.emit(RingsShown(shown.ids, shown.text))
 
 
 # They sound
@@ -102,20 +102,22 @@ def next_round(draft: Draft, *, after_a_round: bool) -> tuple[Round, bool]:
 def _round_of(draft: Draft, rings: Sequence[Ring], quiet_seconds: float = 0) -> Round:
     first, count = rings[0], sum(ring.due.count for ring in rings)
     named = rings if count <= MOST_NAMED else rings[:1]
-    *lines, last = [ring.due.text for ring in named] + (
-        [draft.policy.language.more_rings(count - 1)] if count > MOST_NAMED else []
-    )
+    lines = [Clause(f"{ring.due.text} ", ring.due.language) for ring in named]
+    if count > MOST_NAMED:
+        lines.append(Clause(draft.policy.language.more_rings(count - 1, first.due.language), first.due.language))
+    lines[-1] = replace(lines[-1], text=lines[-1].text.rstrip())
     tune = Tune(first.due.kind, min((first.rounds + 1) / ROUNDS_TO_FULL_LOUDNESS, 1), quiet_seconds)
-    return Round(_ids(rings), _ids(named), (*(f"{line} " for line in lines), last), tune)
+    return Round(_ids(rings), _ids(named), tuple(lines), tune)
 
 
 def cut_in(draft: Draft, phase: Speaking) -> None:
     """A ring that has not sounded yet does not wait for the end of a long reply, only for the end of a sentence."""
     is_free = not phase.cut_in and not phase.reply.round and draft.task("play") and not draft.task("voice")
     if is_free and (rings := [ring for ring in due(draft) if not ring.rounds]):
-        cutting = _round_of(draft, rings)
+        language = rings[0].due.language  # It is one piece, in one voice.
+        cutting = _round_of(draft, [ring for ring in rings if ring.due.language == language])
         draft.phase = replace(phase, cut_in=cutting, cut_in_is="synthesizing")
-        draft.give("voice", Synthesize("".join(cutting.lines), draft.policy.language.code))
+        draft.give("voice", Synthesize(cutting.text, language))
 
 
 def send_cut_in(draft: Draft, phase: Speaking, speech: Speech) -> None:
@@ -227,7 +229,7 @@ def _stop(draft: Draft, rings: Sequence[Ring]) -> None:
 def _miss(draft: Draft, rings: Sequence[Ring]) -> None:
     if rings:
         _remove(draft, rings)
-        draft.emit(RingsMissed(_ids(rings), "".join(_round_of(draft, rings).lines)))
+        draft.emit(RingsMissed(_ids(rings), _round_of(draft, rings).text))
 
 
 def _ids(rings: Sequence[Ring]) -> tuple[str, ...]:

@@ -35,6 +35,7 @@ class Line:
 
     text: str
     offset: int
+    language: str = ""
     unsent: tuple[Speech, ...] = ()
     made_seconds: float = 0.0
     seconds: float = 0.0
@@ -68,9 +69,13 @@ class Round:
     ids: tuple[str, ...]
     named: tuple[str, ...]
     """Each of these has a line. A last line may count the others."""
-    lines: tuple[str, ...]
+    lines: tuple[Clause, ...]
     tune: Tune
     """Is played first."""
+
+    @property
+    def text(self) -> str:
+        return "".join(line.text for line in self.lines)
 
 
 @dataclass(frozen=True)

@@ -260,7 +260,7 @@ def _take_heard(draft: Draft, phase: Listening | Transcribing, report: object) -
             draft.drop("stt")
         case m.Paused(pcm, position, ended_at, woke_at, ran_on):
             recording = replace(recording, pause=position, marks=Marks(speech=ended_at, pause=draft.now))
-            draft.give("stt", m.Transcribe(pcm, draft.policy.language.code, woke_at=woke_at, ran_on=ran_on))
+            draft.give("stt", m.Transcribe(pcm, draft.policy.language.codes, woke_at=woke_at, ran_on=ran_on))
         case m.Silence(seconds):
             recording = replace(recording, silence_seconds=seconds)
         case m.Transcript(text, doubtful):
@@ -357,10 +357,10 @@ def _commit(draft: Draft, recording: Recording, guess: Reply) -> None:
 
 def _take_thought(draft: Draft, reply: Reply, report: m.Foreseen | m.Clause | m.AboutToAct | m.Acted | Answer) -> None:
     if isinstance(report, m.Foreseen):
-        draft.keep(delivery.foresee(draft, reply, report.text))
+        draft.keep(delivery.foresee(draft, reply, report))
         return
     if isinstance(report, m.Clause):
-        reply = delivery.add(draft, reply, report.text)
+        reply = delivery.add(draft, reply, report)
     marks = reply.marks if reply.marks.brain is not None else replace(reply.marks, brain=draft.now)
     draft.keep(replace(reply, pending=(*reply.pending, report), marks=marks))
 
@@ -439,7 +439,7 @@ def _take_overheard(draft: Draft, phase: Thinking | Speaking, report: object) ->
             draft.drop("stt")
         case m.Paused(pcm, position):
             draft.phase = replace(phase, overheard=replace(overheard, judged_to=position))
-            draft.give("stt", m.Transcribe(pcm, draft.policy.language.code))
+            draft.give("stt", m.Transcribe(pcm, draft.policy.language.codes))
         case m.Sustained() if draft.policy.allows_barge_in(draft.exchange):
             _yield_to(draft, overheard.onset)
         case m.Silence(seconds) if not overheard.is_voiced and seconds >= FALSE_ALARM_SECONDS:
@@ -623,9 +623,11 @@ def _start_next(draft: Draft) -> None:
         case inputs.Hear(client, pcm, is_early):
             draft.exchange = replace(draft.exchange, used_at=draft.now)
             draft.go("finish", Transcribing(None, Reply(draft.new_turn(), "browser", client, is_early=is_early)))
-            draft.give("stt", m.Transcribe(pcm, draft.policy.language.code, may_be_noise=True))
+            draft.give("stt", m.Transcribe(pcm, draft.policy.language.codes, may_be_noise=True))
         case inputs.Say(client, clauses, is_stored):
-            _recite(draft, Reply(draft.new_turn(), "speaker", client, is_stored=is_stored), clauses)
+            _recite(
+                draft, Reply(draft.new_turn(), "speaker", client, is_stored=is_stored), tuple(map(m.Clause, clauses))
+            )
         case None:
             _ring(draft, None, after_a_round=False)
 
@@ -661,11 +663,11 @@ def _ring(draft: Draft, overheard: Overheard | None, *, after_a_round: bool) -> 
     _recite(draft, reply, sounding.lines, overheard)
 
 
-def _recite(draft: Draft, reply: Reply, clauses: tuple[str, ...], overheard: Overheard | None = None) -> None:
+def _recite(draft: Draft, reply: Reply, clauses: tuple[m.Clause, ...], overheard: Overheard | None = None) -> None:
     """A reply with no request, whose words are known."""
     if problem := draft.policy.speaker_problem:
         turns.end(draft, reply, Done("failed", problem))
         return
     for clause in clauses:
         reply = delivery.add(draft, reply, clause)
-    draft.go("speak", Speaking(replace(reply, pending=(*map(m.Clause, clauses), Answer())), overheard))
+    draft.go("speak", Speaking(replace(reply, pending=(*clauses, Answer())), overheard))

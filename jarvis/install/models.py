@@ -3,13 +3,13 @@
 import re
 import shutil
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 import psutil
 
-from jarvis.core import files, models, soul
+from jarvis.core import files, models, soul, voices
 from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
 from jarvis.install import hub, sentence_model
@@ -62,9 +62,9 @@ class Model:
         shutil.rmtree(workshop)
 
 
-def wanted(home: Home, stt_model: str, voice: str) -> list[Model]:
+def wanted(home: Home, stt_model: str, who: soul.Soul) -> list[Model]:
     """Under "auto", Parakeet is among them only once it is there."""
-    usual = [_whisper(home, models.whisper_name(stt_model)), _voice(home, voice), *_embeddings(home)]
+    usual = [_whisper(home, models.whisper_name(stt_model)), *_voices(home, who), *_embeddings(home)]
     large = parakeet(home, optional=stt_model != models.PARAKEET)
     return [*usual, large] if not large.optional or (stt_model == models.AUTO and large.is_there()) else usual
 
@@ -130,6 +130,12 @@ def _fetch_and_convert(size: str, workshop: Path) -> list[Path]:
     hub.download(f"openai/whisper-{WHISPER_ALIASES.get(size, size)}", checkpoint, workshop)
     convert(workshop, workshop / "converted")
     return [*(workshop / "converted").iterdir(), *(workshop / name for name in unchanged)]
+
+
+def _voices(home: Home, who: soul.Soul) -> list[Model]:
+    """Those that were picked for the owner may be done without."""
+    named = voices.names_in(who.voice)
+    return [replace(_voice(home, name), optional=name not in named) for name in who.voices.values() if name]
 
 
 def _voice(home: Home, name: str) -> Model:

@@ -24,15 +24,18 @@ def measure(home: Home, settings: Settings, notify: Callable[[str], None]) -> tu
     if settings.stt.server and settings.voice.server:
         return None, None
     who = soul.load(home)
-    parts, request = Parts(home, settings, who.voice, language=who.language), REQUESTS.get(who.language, REQUESTS["en"])
+    parts, request = (
+        Parts(home, settings, who.voice, languages=who.languages),
+        REQUESTS.get(who.language, REQUESTS["en"]),
+    )
     try:
-        voice = parts.synthesizer()
+        voice = parts.synthesizer(who.voices[who.language])
         speech = voice.synthesize(request)
         share = None if settings.voice.server else _best_seconds(lambda: voice.synthesize(request)) / speech.seconds
         if settings.stt.server:
             return None, share
         transcriber, samples = parts.transcriber(notify), resample(from_bytes(speech.pcm), speech.rate, RATE)
-        return _best_seconds(lambda: transcriber.transcribe(samples, [who.language], Expected())), share
+        return _best_seconds(lambda: transcriber.transcribe(samples, who.languages, Expected())), share
     except JarvisError as error:
         notify(f"The models were not timed. {error}")
         return None, None

@@ -9,7 +9,7 @@ from jarvis.core import files, soul
 from jarvis.core.errors import JarvisError, explain
 from jarvis.core.home import Home
 from jarvis.core.models import AUTO, voice_file
-from jarvis.install import halves, models
+from jarvis.install import abilities, halves, models
 
 
 def set_up(home: Home, tell: Callable[[str], None], *, again: bool = False, small: bool = False) -> None:
@@ -18,15 +18,20 @@ def set_up(home: Home, tell: Callable[[str], None], *, again: bool = False, smal
     for tray in ("input", "todo", "output"):
         files.make_folder(home.box / tray)
     who, stt = soul.load(home), settings.load(home).stt
-    for model in models.wanted(home, stt.model, who.voice):
+    for model in models.wanted(home, stt.model, who):
         if not (small and model.size and model.optional):
             _provide(home, model, tell, again)
-    reflex.train(home, who.language)
-    with suppress(OSError):  # In a read-only folder the voice still works, a sentence at a time.
-        halves.renew(voice_file(home, who.voice))
+    for language in who.languages:
+        reflex.train(home, language)
+    for language, name in who.voices.items():
+        if not name or not voice_file(home, name).is_file():
+            tell(abilities.no_voice(language, name))
+            continue
+        with suppress(OSError):  # In a read-only folder the voice still works, a sentence at a time.
+            halves.renew(voice_file(home, name))
     # It comes last, so that he works whatever becomes of it. Whoever hears through a server has a small machine.
     if stt.model == AUTO and not (small or stt.server or (large := models.parakeet(home)).is_there()):
-        if reason := models.why_not_parakeet(home, [who.language]):
+        if reason := models.why_not_parakeet(home, who.languages):
             tell(f"He hears with Whisper. Parakeet makes fewer errors, but {reason}.")
         else:
             _provide(home, large, tell, again)
@@ -34,9 +39,9 @@ def set_up(home: Home, tell: Callable[[str], None], *, again: bool = False, smal
 
 
 def fetch_missing(home: Home, chosen: settings.Settings, who: soul.Soul, tell: Callable[[str], None]) -> None:
-    """Fetches what these settings and this soul can't work without, so that they may be saved."""
-    for model in models.wanted(home, chosen.stt.model, who.voice):
-        if not model.optional and not model.is_there():
+    """Fetches what these settings and this soul can't work without, and their voices, so that they may be saved."""
+    for model in models.wanted(home, chosen.stt.model, who):
+        if not model.is_there() and (not model.optional or model.folder == voice_file(home, "").parent):
             _provide(home, model, tell, again=False)
 
 

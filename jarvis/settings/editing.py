@@ -16,8 +16,8 @@ from jarvis.settings import Settings, WrongValue
 from jarvis.settings.section import Section, plain_key
 
 TRAITS = {
-    "language": "What he hears and speaks, such as en or fr.",
-    "voice": "A Piper voice, such as en_GB-cori-high, or an .onnx file.",
+    "language": "What he hears and speaks, such as fr, or several: en, fr.",
+    "voice": "A Piper voice, such as en_GB-cori-high, or an .onnx file. One for each language.",
     "address": "What he calls you.",
     "fish": "The fish's parts and colour. `jarvis look` shows them.",
 }
@@ -37,8 +37,9 @@ class Setting(NamedTuple):
 
 def listed(home: Home) -> list[Setting]:
     who, usual = soul.load(home), soul.parse("")
+    values = vars(who) | {"language": ", ".join(who.languages)}
     traits = [
-        Setting(f"soul.{name}", value := getattr(who, name), meaning, value == getattr(usual, name))
+        Setting(f"soul.{name}", values[name], meaning, values[name] == getattr(usual, name))
         for name, meaning in TRAITS.items()
     ]
     return [*traits, *_in_file(settings.load(home))]

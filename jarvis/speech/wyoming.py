@@ -25,12 +25,12 @@ class Unreachable(JarvisError):
     """The server gave no usable answer, so the local model should."""
 
 
-def transcribe(uri: str, pcm16k: bytes, language: str) -> str:
-    """The words in 16 kHz mono s16le audio."""
+def transcribe(uri: str, pcm16k: bytes, language: str | None) -> str:
+    """The words in 16 kHz mono s16le audio. With no `language`, the server chooses."""
     sound = {"rate": _RATE, "width": 2, "channels": 1}
     chunks = (pcm16k[start : start + _CHUNK_BYTES] for start in range(0, len(pcm16k), _CHUNK_BYTES))
     request: list[_Message] = [
-        ("transcribe", {"language": language}, None),
+        ("transcribe", {"language": language} if language else {}, None),
         ("audio-start", sound, None),
         *(("audio-chunk", sound, chunk) for chunk in chunks),
         ("audio-stop", {}, None),

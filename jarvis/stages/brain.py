@@ -12,13 +12,16 @@ class TaskOutlet:
     """Everything goes through the daemon, which alone knows whether the turn is still wanted."""
 
     def __init__(self, task: Task) -> None:
-        self._task = task
+        self._task, self._language = task, ""
+
+    def speak_in(self, language: str) -> None:
+        self._language = language
 
     def say(self, clause: str) -> None:
-        self._send(Clause(clause))
+        self._send(Clause(clause, self._language))
 
     def foresee(self, opening: str) -> None:
-        self._send(Foreseen(opening))
+        self._send(Foreseen(opening, self._language))
 
     def commit(self) -> None:
         self._ask(AboutToAct(None))

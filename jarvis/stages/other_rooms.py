@@ -17,6 +17,7 @@ from jarvis.brain.other_rooms import OtherRooms
 from jarvis.core import soul
 from jarvis.core.errors import JarvisError
 from jarvis.core.turn import Superseded
+from jarvis.languages.likelihood import likeliest
 from jarvis.speech.speakable import speakable
 from jarvis.speech.wyoming import BoundedReader
 from jarvis.stages.parts import Parts
@@ -89,7 +90,8 @@ def _answer(event: "Event", peer: str, parts: Parts, rooms: OtherRooms, is_waiti
     text, context = event.data["text"].strip(), event.data.get("context") or {}
     room = context.get("satellite_id") or context.get("device_id") or context.get("conversation_id")
     try:
-        language = soul.load(parts.home).language
+        spoken = soul.load(parts.home).languages
+        language = likeliest(text, spoken)
         if not 0 < len(text) <= LONGEST_REQUEST_CHARACTERS:
             return NotHandled(languages.say(language, "rooms.too_long" if text else "rooms.nothing_said")).event()
         reply, answer = rooms.answer(f"{peer} {room}", text, is_waiting)
@@ -97,14 +99,16 @@ def _answer(event: "Event", peer: str, parts: Parts, rooms: OtherRooms, is_waiti
         return NotHandled(reason_for(error)).event()
     if answer.failure:
         return NotHandled(answer.failure).event()
-    return Handled(speakable(reply, language), continue_conversation=reply.endswith("?")).event()
+    return Handled(
+        speakable(reply, likeliest(reply, spoken, language)), continue_conversation=reply.endswith("?")
+    ).event()
 
 
 def _description(parts: Parts) -> "Event":
     from wyoming.info import Attribution, HandleModel, HandleProgram, Info
 
     about = ("Jarvis", Attribution("Jarvis", ""), True, "The voice assistant on your computer", None)
-    model = HandleModel(*about, languages=[soul.load(parts.home).language])
+    model = HandleModel(*about, languages=[*soul.load(parts.home).languages])
     return Info(handle=[HandleProgram(*about, models=[model])]).event()
 
 

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from jarvis.core import models
+from jarvis.core import models, voices
 from jarvis.core.home import Home
 from jarvis.core.messages import Speech
 from jarvis.core.turn import Answer, Outlet, Request
@@ -56,10 +56,13 @@ class Parts:
     voice: str
     files: tuple[Path, Path] | None = None
     """An input and an output file to use as devices."""
-    language: str = "en"
-    """It only says which recognizer to load ahead."""
+    languages: tuple[str, ...] = ("en",)
 
     speaker_rate = 48_000
+
+    @property
+    def voices(self) -> dict[str, str]:
+        return voices.chosen(self.languages, self.voice)
 
     def now(self) -> float:
         """The exchange's clock."""
@@ -106,13 +109,16 @@ class Parts:
         from jarvis.speech.transcriber import Transcriber
 
         recognizers = Recognizers(self.home, self.settings.stt, notify)
-        recognizers.first([self.language])
+        recognizers.first(self.languages)
         return Transcriber(recognizers, Vad().voice)
 
-    def synthesizer(self) -> Synthesizer:
+    def has_voice(self, name: str) -> bool:
+        return bool(name) and models.voice_file(self.home, name).is_file()
+
+    def synthesizer(self, voice: str) -> Synthesizer:
         from jarvis.speech.piper import Piper
 
-        return Piper(models.voice_file(self.home, self.voice), self.settings.voice.speed)
+        return Piper(models.voice_file(self.home, voice), self.settings.voice.speed)
 
     def mind(self) -> Mind:
         from jarvis.brain.mind import Brain

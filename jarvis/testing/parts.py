@@ -42,7 +42,10 @@ class FakeSenses(Parts):
     def transcriber(self, notify: Callable[[str], None]) -> Transcribing:
         return voices.FakeRecognizer(fakes_folder(self.home) / "transcripts")
 
-    def synthesizer(self) -> Synthesizer:
+    def has_voice(self, name: str) -> bool:
+        return bool(name)
+
+    def synthesizer(self, voice: str) -> Synthesizer:
         return voices.FakeSynthesizer()
 
 

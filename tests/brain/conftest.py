@@ -50,6 +50,9 @@ class Talk:
         self.clauses.append(clause)
         self.log.add_clause(self.conversation, self.turn, clause)
 
+    def speak_in(self, language):
+        self.language = language
+
     def foresee(self, opening):
         self.foreseen.append(opening)
 

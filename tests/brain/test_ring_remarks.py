@@ -16,7 +16,7 @@ def rang(talk, *labels):
     timers = Timers(talk.home)
     due = [timers.start(60, talk.now() - timedelta(seconds=61), label) for label in labels]
     timers.rung_all(due, talk.now())
-    return rings.of(timers, due, talk.now(), "en")
+    return rings.of(timers, due, talk.now(), ["en"])
 
 
 def miss(talk, *labels):

@@ -11,12 +11,12 @@ class RigParts(FakeParts):
     def now(self):
         return float((fakes_folder(self.home) / "clock").read_text())
 
-    def synthesizer(self):
+    def synthesizer(self, voice):
         if self._loading.exists():
             from jarvis.testing import until
 
             until(lambda: not self._loading.exists(), "the wake word")
-        return super().synthesizer()
+        return super().synthesizer(voice)
 
     def wake_detector(self):
         detector = super().wake_detector()

@@ -43,7 +43,7 @@ ROOMS = [{}] * 8 + [
 class Words:
     """A language in which each sentence says what it is."""
 
-    code = "en"
+    codes = ("en",)
 
     def judge(self, text):
         return next((word for word in reversed(text.split()) if word in ("unsure", "unfinished")), "complete")
@@ -60,7 +60,7 @@ class Words:
     def answers_a_ring(self, text):
         return text.startswith(("stop", "snooze"))
 
-    def more_rings(self, count):
+    def more_rings(self, count, language):
         return f"And {count} more."
 
     def clauses(self, text):

@@ -54,9 +54,12 @@ def test_a_mistake_in_a_file_is_told_once_with_its_fix(home, file, text, fix):
     assert fix in failure
 
 
-def test_a_voice_of_another_language_is_pointed_out(home):
-    soul.set_trait(home, "language", "fr")
-    assert "en_US-john-medium" in said(home, "note", "soul")[0]
+def test_he_says_what_he_can_do_in_each_language_and_which_has_no_voice(home):
+    soul.set_trait(home, "language", "en, fr, es, la")
+    english, french, spanish, latin = said(home, "ok", "soul")
+    assert "everything" in english and "everything" in french and "timers" in spanish and "only" in latin
+    french, _, latin = said(home, "note", "soul")
+    assert "fr_FR-siwis-medium" in french and "jarvis setup" in french and "name one" in latin
 
 
 @pytest.mark.parametrize(("place", "mode"), [("keys_file", 0o644), ("memory", 0o755), ("config", 0o777)])

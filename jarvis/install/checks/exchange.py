@@ -36,8 +36,9 @@ REQUESTS = {
 
 
 def exchange(home: Home) -> Iterator[Finding]:
-    stt, voice = settings.load(home).stt, soul.load(home).voice
-    if not all(model.is_there() or model.optional for model in wanted(home, stt.model, voice)):
+    stt, who = settings.load(home).stt, soul.load(home)
+    voice = next((name for name in who.voices.values() if name and models.voice_file(home, name).is_file()), "")
+    if not voice or not all(model.is_there() or model.optional for model in wanted(home, stt.model, who)):
         raise JarvisError("It can't be tried without the models: run `jarvis setup`.")
     with tempfile.TemporaryDirectory(prefix="jarvis-check-") as folder:
         trial, voice_file = Home.under(Path(folder), home.models), models.voice_file(home, voice)

@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from jarvis import settings as config
-from jarvis.core import confinement
+from jarvis.core import confinement, voices
 from jarvis.core import soul as character
 from jarvis.core.files import MEGABYTE
 from jarvis.core.findings import Finding, failure, note, ok
 from jarvis.core.home import Home
+from jarvis.core.models import voice_file
+from jarvis.install import abilities
 from jarvis.install.models import wanted
 from jarvis.memory.routines import Routines
 from jarvis.skills import catalog
@@ -27,15 +29,18 @@ def settings(home: Home) -> Iterator[Finding]:
 
 
 def soul(home: Home) -> Iterator[Finding]:
-    traits = character.load(home)
-    if traits.voice[2:3] == "_" and traits.voice[:2] != traits.language:
-        yield note(f"The language is {traits.language} but the voice is {traits.voice}: name another in SOUL.md.")
-    else:
-        yield ok(f"Language {traits.language}, voice {traits.voice}.")
+    who, has_server = character.load(home), bool(config.load(home).voice.server)
+    for language in who.languages:
+        voice = who.voices[language]
+        yield ok(f"In {language}: {abilities.of(language)}.{f' The voice is {voice}.' if voice else ''}")
+        is_named = voice in voices.names_in(who.voice)  # The check of the models tells of those.
+        if not (has_server or is_named or (voice and voice_file(home, voice).is_file())):
+            yield note(abilities.no_voice(language, voice))
 
 
 def reflexes(home: Home) -> Iterator[Finding]:
-    catalog.with_owners(home, character.load(home).language)
+    for language in character.load(home).languages:
+        catalog.with_owners(home, language)
     yield ok("Readable.")
 
 
@@ -45,7 +50,7 @@ def routines(home: Home) -> Iterator[Finding]:
 
 
 def models(home: Home) -> Iterator[Finding]:
-    needed = wanted(home, config.load(home).stt.model, character.load(home).voice)
+    needed = wanted(home, config.load(home).stt.model, character.load(home))
     missing = [model for model in needed if not model.is_there()]
     for model in missing:
         fix = "run `jarvis setup`" if model.fetch else model.advice

@@ -28,6 +28,7 @@ class Rung:
     count: int = 1
     late_seconds: int = 0
     sound: str = ""
+    language: str = ""
 
 
 class Ringing(Ledger[Rung]):
@@ -50,19 +51,30 @@ class Ringing(Ledger[Rung]):
             self.remove(self.read())
 
 
-def of(timers: Timers, due: Sequence[Timer], now: datetime, language: str) -> list[Rung]:
+def of(timers: Timers, due: Sequence[Timer], now: datetime, spoken: Sequence[str]) -> list[Rung]:
     """Alarms come first, so that a heap of reminders can't hide one."""
-    found = [_rung(timers, timer, now, language) for timer in sorted(due, key=lambda timer: timer.kind != "alarm")]
+    found = [_rung(timers, timer, now, spoken) for timer in sorted(due, key=lambda timer: timer.kind != "alarm")]
     if len(rest := found[MOST_LISTED - 1 :]) > 1:
         text, late_seconds = " ".join(rung.text for rung in rest), min(rung.late_seconds for rung in rest)
         found[MOST_LISTED - 1 :] = [Rung(rest[0].id, now, rest[0].kind, "", text, "", len(rest), late_seconds)]
     return found
 
 
-def _rung(timers: Timers, timer: Timer, now: datetime, language: str) -> Rung:
+def _rung(timers: Timers, timer: Timer, now: datetime, spoken: Sequence[str]) -> Rung:
+    language = timer.language if timer.language in spoken else spoken[0]
     name, late_seconds = f"{timer.id}@{timer.due.timestamp():.0f}", round(timer.seconds_late(now))
     text = timers.announcement(timer, now, language)
-    return Rung(name, now, timer.kind, timer.label, text, timer.source, late_seconds=late_seconds, sound=timer.sound)
+    return Rung(
+        name,
+        now,
+        timer.kind,
+        timer.label,
+        text,
+        timer.source,
+        late_seconds=late_seconds,
+        sound=timer.sound,
+        language=language,
+    )
 
 
 def keep_as_missed(home: Home, new: list[Rung]) -> None:

@@ -23,10 +23,10 @@ SNOOZE_SECONDS = {"timer": 300, "alarm": 540, "reminder": 300}
 
 
 class Timers:
-    def __init__(self, home: Home, watcher: Watcher | None = None, source: str = "") -> None:
+    def __init__(self, home: Home, watcher: Watcher | None = None, source: str = "", language: str = "") -> None:
         self.path = home.memory / "timers.jsonl"
         self._last_rung = home.state / "last-rung.json"
-        self._watcher, self._source = watcher, source
+        self._watcher, self._source, self._language = watcher, source, language
 
     def due(self, now: datetime) -> Sequence[Timer]:
         return [timer for timer in self.list(now) if not timer.left and timer.due.timestamp() <= now.timestamp()]
@@ -48,7 +48,7 @@ class Timers:
 
     def start(self, seconds: int, now: datetime, label: str = "", repeat: bool = False) -> Timer:
         timer = Timer(new_id(), "timer", label, later(now, seconds), seconds, "interval" if repeat else None)
-        self.change({}, added=[timer := replace(timer, source=self._source)])
+        self.change({}, added=[timer := replace(timer, source=self._source, language=self._language)])
         return timer
 
     def remind(self, text: str, when: datetime | Schedule, now: datetime) -> Timer:
@@ -56,11 +56,11 @@ class Timers:
 
     def set(self, kind: Kind, label: str, when: datetime | Schedule, now: datetime, sound: str = "") -> Timer:
         """The same alarm is not set twice."""
-        new = Timer(new_id(), kind, label, now, source=self._source, sound=sound)
+        new = Timer(new_id(), kind, label, now, source=self._source, sound=sound, language=self._language)
         if not (timer := new.scheduled(when, now) if isinstance(when, Schedule) else replace(new, due=fixed(when))):
             raise Missing("timers.passed", slot="time", drop=("time", "when"))
         for old in self.list(now) if kind == "alarm" else ():
-            if replace(old, id=timer.id, source=timer.source) == timer:
+            if replace(old, id=timer.id, source=timer.source, language=timer.language) == timer:
                 return old
         self.change({}, added=[timer])
         return timer
@@ -128,6 +128,8 @@ class Timers:
         return [*again.values()]
 
     def announcement(self, timer: Timer, now: datetime, language: str = "en") -> str:
+        if language not in languages.known() and (named := _without_a_sentence(timer, language)):
+            return named
         key = f"timers.{'named_' if timer.label and timer.kind != 'reminder' else ''}{timer.kind}_rings"
         length = spoken_duration(timer.seconds, language)
         text = languages.say(language, key, label=timer.label.rstrip(".!"), duration=length)
@@ -142,6 +144,14 @@ class Timers:
         kept = sorted(timers, key=lambda timer: timer.kind != "alarm")[:MOST_SNOOZED]
         lines = (replace(timer, due=fixed(now), repeat=None, schedule=None).line() for timer in kept)
         files.replace(self._last_rung, "\n".join(lines))
+
+
+def _without_a_sentence(timer: Timer, language: str) -> str:
+    """For a language that has only the basics: "pasta 5 minutos"."""
+    from jarvis.understanding import basics
+
+    length = basics.Phrasebook(language).duration(timer.seconds) if basics.code_of(language) else ""
+    return f"{timer.label} {length}".strip()
 
 
 def new_id() -> str:

@@ -38,6 +38,8 @@ class Timer:
     """Who set it: the room, a terminal, a browser or a routine."""
     sound: str = ""
     """What an alarm plays in place of its tune."""
+    language: str = ""
+    """That it was set in, and rings in."""
 
     @property
     def series(self) -> Schedule | None:
@@ -105,6 +107,7 @@ def parse(line: str) -> Timer | None:
             schedule=_schedule(record, repeat, due),
             left=max(int(record.get("left") or 0), 0),
             source=str(record.get("source") or ""),
+            language=str(record.get("language") or ""),
             sound=str(record.get("sound") or ""),
         )
         is_known = 1 <= int(record.get("v", VERSION)) <= VERSION

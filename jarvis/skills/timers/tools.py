@@ -228,7 +228,7 @@ def _stored(store: Timers, made: Sequence[Change]) -> TimersChanged:
 
 
 def _store(context: Context, change: str) -> Timers:
-    return Timers(context.home, undoable(context, context.say(f"timers.{change}")), source=context.caller)
+    return Timers(context.home, undoable(context, context.say(f"timers.{change}")), context.caller, context.language)
 
 
 def _label(text: str) -> str:
