@@ -53,7 +53,8 @@ class Performance:
         declared = (_declaration(step.tool) for step in steps if isinstance(step, Call))
         changes = [each for each in declared if each.only_looks is not True]
         intents = [each.intent for each in decision.matches]
-        if not changes or all(self._actions[intent.action].ends_the_talk for intent in intents):
+        actions = [self._actions.get(intent.action) for intent in intents]  # The basics have none, and no questions.
+        if not changes or all(not action or action.ends_the_talk for action in actions):
             return None
         is_a_yes = doubtful and yes_or_no(text, self._context.language) in ("yes", "always")
         names_what_goes = any(each.needs_trust for each in changes)

@@ -83,6 +83,15 @@ def test_an_install_links_the_command_checks_itself_and_starts_the_service(machi
     assert (units / "jarvis.env").read_text() == 'JARVIS_MODELS="/my \\"models\\""\n'
 
 
+@pytest.mark.parametrize(
+    ("locale", "typed", "option"),
+    [("fr_CA.UTF-8", "\n", " --language fr"), ("de_DE", "x\nde, en\n", " --language de, en"), ("fr_FR", "", "")],
+)
+def test_a_first_install_proposes_the_locales_language_to_someone_who_can_answer(machine, locale, typed, option):
+    assert machine.install("--small", typed=typed and typed + "n\n" * 5, LANG=locale).returncode == 0
+    assert machine.ran("jarvis setup") == [f"jarvis setup --small{option}"]
+
+
 def test_a_small_install_leaves_out_the_large_download(machine):
     assert machine.install("--small").returncode == 0
     assert machine.ran("jarvis setup") == ["jarvis setup --small"]

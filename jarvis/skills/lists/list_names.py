@@ -41,17 +41,18 @@ def is_shopping(name: str, language: str) -> bool:
     return _is(key(name, language), "to_buy", language)
 
 
-def existing(wanted: str, names: Sequence[str], language: str) -> str | None:
-    """The list that `wanted` surely names, as its heading spells it."""
+def existing(wanted: str, names: Sequence[str], language: str, spoken: Sequence[str] = ()) -> str | None:
+    """The list that `wanted` surely names, as its heading spells it. All that are `spoken` share one shopping list."""
     if not (wanted_key := key(wanted, language)):
         return ""
     same = [name for name in names if key(name, language) == wanted_key]
-    synonyms = [name for name in names if is_shopping(wanted, language) and is_shopping(name, language)]
+    to_buy = [name for name in names if any(is_shopping(name, each) for each in (language, *spoken))]
+    synonyms = to_buy if is_shopping(wanted, language) else []
     return next(iter([wanted] if wanted in names else same or synonyms), None)
 
 
-def find(wanted: str, names: Sequence[str], language: str) -> str:
-    if (name := existing(wanted, names, language)) is not None:
+def find(wanted: str, names: Sequence[str], language: str, spoken: Sequence[str] = ()) -> str:
+    if (name := existing(wanted, names, language, spoken)) is not None:
         return name
     if near := closest(bare := _bare(wanted, language), names, str, language):
         raise which({name: {"list": name} for name in near}, language)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from jarvis.core import soul
 from jarvis.core.errors import JarvisError, Missing, Unclear
 from jarvis.memory.matching import either
 from jarvis.memory.naming import matches
@@ -43,13 +44,13 @@ def is_among(known: Known, said: str, table: str) -> bool:
 
 
 def exists(known: Known, name: str) -> bool:
-    return list_names.existing(name, known.look(stored).names, known.language) is not None
+    return list_names.existing(name, known.look(stored).names, known.language, known.look(_spoken)) is not None
 
 
 def todos_on(known: Known, name: str) -> list[Todo]:
     """Those of every list, for no name."""
     todos, names = known.look(stored)
-    heading = list_names.existing(name, names, known.language)
+    heading = list_names.existing(name, names, known.language, known.look(_spoken))
     return [todo for todo in todos if not name or todo.list == heading]
 
 
@@ -169,3 +170,7 @@ def read_list_name(words: Words, start: int, known: Known) -> Ends:
     for name in known.look(stored).names:
         if words.words[start : (end := start + len(own := split(name)))] == own and own:
             yield end, None
+
+
+def _spoken(context: Context) -> tuple[str, ...]:
+    return soul.load(context.home).languages

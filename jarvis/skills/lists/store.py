@@ -12,7 +12,7 @@ from types import EllipsisType
 from typing import Literal, NamedTuple
 
 from jarvis import languages
-from jarvis.core import files
+from jarvis.core import files, soul
 from jarvis.core.errors import JarvisError, Problem
 from jarvis.core.home import Home
 from jarvis.languages.spelling import singular
@@ -48,10 +48,17 @@ class Todos:
     """
 
     def __init__(self, home: Home, watcher: Watcher | None = None, language: str = "en") -> None:
-        self._language = language
+        self._home, self._language = home, language
         self.path = home.box / "todo" / "TODO.md"
         self._told_file = home.state / "index" / "todo-numbers.json"
         self._watcher = watcher
+
+    @property
+    def _spoken(self) -> tuple[str, ...]:
+        try:
+            return soul.load(self._home).languages
+        except JarvisError:  # A mistake in SOUL.md must not lock the lists.
+            return ()
 
     def peek(self) -> list[Todo]:
         """For a caller that tells nobody the numbers: that of a line added by hand may yet change."""
@@ -70,7 +77,7 @@ class Todos:
 
     def list_called(self, name: str) -> str:
         """As its heading spells it."""
-        return list_names.find(name, self.lists(), self._language)
+        return list_names.find(name, self.lists(), self._language, self._spoken)
 
     def conflict_copy(self) -> str:
         """What Syncthing, Nextcloud or Dropbox left beside the file when two devices changed it at once."""
@@ -155,7 +162,7 @@ class Todos:
     def rename(self, on: str, name: str) -> str:
         """Returns the new name as its heading spells it."""
         with self._editing() as page:
-            if not (old := list_names.find(on, page.lists, self._language)):
+            if not (old := list_names.find(on, page.lists, self._language, self._spoken)):
                 raise Problem("lists.keeps_its_name")
             others = [each for each in page.lists if each != old]
             if (new := self._name_for(name, others)) in ("", *others):
@@ -174,7 +181,7 @@ class Todos:
     def clear(self, on: str, *, and_heading: bool = False) -> list[Todo]:
         """Empties one list. Its heading and the owner's prose stay, or only the prose."""
         with self._editing() as page:
-            name = list_names.find(on, page.lists, self._language)
+            name = list_names.find(on, page.lists, self._language, self._spoken)
             headings = [place for place, each in page.headings.items() if and_heading and name and each == name]
             return _remove(page, [*page.on(name), *headings])
 
@@ -208,14 +215,14 @@ class Todos:
     def _name_for(self, said: str, names: Sequence[str]) -> str:
         """The one of `names` that is meant, or else the heading for a new list."""
         said = checked_line(said, "A list's name", LONGEST_LIST_NAME) if said.strip() else ""
-        if (found := list_names.existing(said, names, self._language)) is not None:
+        if (found := list_names.existing(said, names, self._language, self._spoken)) is not None:
             return found
         # The file is read in every language, and in one of them this may be the name of a list that is there.
         key = list_names.key_in_the_file(name := list_names.new(said, self._language))
         return next((each for each in ("", *names) if list_names.key_in_the_file(each) == key), name)
 
     def _on(self, page: TodoPage, on: str | None) -> dict[int, Todo]:
-        return page.on(None if on is None else list_names.find(on, page.lists, self._language))
+        return page.on(None if on is None else list_names.find(on, page.lists, self._language, self._spoken))
 
     def _gist(self, todo: Todo) -> tuple[object, ...]:
         """The same for "Eggs" and "egg", but not for the rent of two different months."""
