@@ -71,7 +71,7 @@ TodosChange = Annotated[AddTodo | EditTodo | RemoveTodos | NameList | UndoChange
 
 
 def store(home: Home, what: str = "", id: str = "") -> Todos:
-    return Todos(home, for_undo(home, what, id) if what else None, (soul.load(home).language,))
+    return Todos(home, for_undo(home, what, id) if what else None, soul.load(home).language)
 
 
 def make(home: Home, change: TodosChange, added: Mapping[str, int]) -> Outcome:
