@@ -32,7 +32,7 @@ scene:
   - {id: reading, name: Reading, entities: {light.bed_light: "on"}}
   - {id: aired, name: Aired, entities: {cover.hall_window: open}}
 cover:
-  - {platform: group, name: Ground floor, entities: [cover.kitchen_window, cover.garage_door]}
+  - {platform: group, name: Downstairs blinds, entities: [cover.kitchen_window, cover.garage_door]}
   - {platform: group, name: Upstairs, entities: [cover.kitchen_window, cover.hall_window]}
 automation:
   - triggers:

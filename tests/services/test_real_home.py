@@ -129,7 +129,7 @@ def test_the_lights_are_those_of_his_own_area(ask, hass, connect):
         ("Unlock the front door", LOCK),
         ("Open the garage", GARAGE),
         ("Open the garage door", GARAGE),
-        ("Open the ground floor", GARAGE),
+        ("Open the downstairs blinds", GARAGE),
         ("Disarm the alarm", ALARM),
         ("Run leaving home", LOCK),
         ("Activate guests", LOCK),
@@ -166,17 +166,17 @@ def test_a_garage_door_waits_for_a_yes_whatever_class_its_relay_gives_it(ask, ha
 def test_a_group_is_judged_by_a_member_that_is_not_exposed(ask, hass, home):
     hass.expose([GARAGE], False)
     try:
-        assert ask("Open the ground floor") == "Open Ground floor?" and is_shut(hass)
+        assert ask("Open the downstairs blinds") == "Open Downstairs blinds?" and is_shut(hass)
         assert "Garage Door" not in home.devices_file.read_text()
     finally:
         hass.expose([GARAGE], True)
 
 
-def test_a_scene_that_lists_no_members_waits_for_a_yes(ask, hass):
+def test_a_scene_that_lists_no_members_waits_for_a_yes(ask, hass, connect):
     hass.post("/api/states/scene.welcome", state="unknown", attributes={"friendly_name": "Welcome"})
     hass.expose(["scene.welcome"], True)
     hass.post("/api/services/conversation/reload")
-    ask("Turn on the welcome scene")
+    connect("home", typed=hass.token)
     assert ask("Activate welcome") == "Set off Welcome?"
 
 
