@@ -121,6 +121,9 @@ TALKS = {
         add quince to the list > Which list: to-do, Shopping or Chemist?
         shopping > Added quince to your shopping list.""",
         "call the dentist; Shopping: milk; eggs; soap; quince; Chemist: plasters"),
+    "a list that is named holds for all the items before it": (KITCHEN, """
+        add butter and ham to the party list and take off the eggs > *""",
+        "call the dentist; Shopping: milk; soap; Chemist: plasters; Party: butter; ham"),
     "only an answer is an item": ("", """
         add an item > What shall I add?
         one second > All right.

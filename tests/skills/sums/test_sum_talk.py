@@ -42,6 +42,7 @@ TALKS = {
     "American measures": """en_US
         how many ounces in a cup > 1 US cup is 8 fluid ounces.
         and in a pint > 1 US pint is 16 fluid ounces.
+        how many ounces in a pound > 1 pound is 16 ounces.
         an imperial pint in ml > 1 imperial pint is about 568 milliliters.
         convert 2 kilos > 2 kilograms is about 4.41 pounds, or 4 pounds 7 ounces.""",
     "British measures": """en_GB
@@ -62,7 +63,7 @@ TALKS = {
         a cup of gravel in grams > MODEL""",
     "ovens": """en_GB
         gas mark 6 > Gas mark 6 is 200 degrees Celsius, 180 with a fan, or 400 Fahrenheit.
-        180 degrees in Fahrenheit > 180 degrees Celsius is 356 degrees Fahrenheit, or 350 on an oven.
+        180 degrees in Fahrenheit > 180 degrees Celsius is 356 degrees Fahrenheit, or 350 on the dial.
         what gas mark is 190 degrees > 190 degrees Celsius is gas mark 5.
         minus 10 celsius in fahrenheit > -10 degrees Celsius is 14 degrees Fahrenheit.
         gas mark 12 > Gas marks go from a quarter, which is 110 degrees Celsius, to 9, which is 240.""",
