@@ -23,7 +23,8 @@ BACKGROUND = {
     "mining": {"recall_memory", "save_memory"},
     "routine": READING | {"add_todo", "create_note", "set_timer", "set_reminder", "media", "set_volume", "battery",
                           "set_brightness", "do_not_disturb", "network", "run_command", "list_routines",
-                          "list_missions", "convert_units", "what_was_missed", "tell_memories", "play"},
+                          "list_missions", "convert_units", "what_was_missed", "tell_memories", "play",
+                          "due_and_missed"},
 }  # fmt: skip
 
 
