@@ -313,6 +313,7 @@ class _Thought:
         # What a routine answers is said to whoever is in the room.
         is_locked = context.caller in (*permissions.AT_THE_MACHINE, "routine") and session.is_locked()
         turns = [] if is_locked else turns
+        calls.tells_all = is_locked and context.caller != "routine"
         calls.is_shown(turns)
         past = window.from_turns(turns) if request.history is None else window.from_pairs(request.history)
         opening = notes.opening(context.home, summary) if self.is_private and not is_locked else ""

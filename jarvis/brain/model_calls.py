@@ -29,6 +29,8 @@ class ModelCalls:
         self._context, self._call, self._writer, self._made = context, call, writer, [*done]
         self._tools = table.built_in() | {tool.name: tool for tool in offered}
         self.is_trusted = not trust.is_lost_by(done, self._tools)
+        self.tells_all = False
+        """Whether changes are told even while it is trusted."""
 
     def is_shown(self, turns: Sequence[Turn]) -> None:
         self.is_trusted &= not any(trust.is_lost_in(self._context.home, turns, self._tools))
@@ -56,7 +58,7 @@ class ModelCalls:
         if self._erased(action):
             self._writer.remark(spoken(self._context, result))
             raise Erased
-        if tool and not was_trusted and (sentence := trust.told(self._context, tool, call, result)):
+        if tool and (self.tells_all or not was_trusted) and (sentence := trust.told(self._context, tool, call, result)):
             self._writer.remark(sentence)
         return result
 

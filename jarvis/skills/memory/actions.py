@@ -14,12 +14,14 @@ MOST_SPELLED_LETTERS = 40
 
 
 @action(free_text="verbatim")
-def remember(known: Known, text: str = "", only_a_statement: bool = False) -> Plan:
+def remember(known: Known, text: str = "", only_a_statement: bool = False, needs_a_pause: bool = False) -> Plan:
     """With no "that" before it, the text may be anything: "remember the Alamo", "remember me"."""
     if not text:
         raise Missing("memory.what", slot="text")
     if only_a_statement and (known.said.endswith("?") or not Phrase(text, known.language).is_statement):
         return None
+    if needs_a_pause and not re.search(rf"{re.escape(text)}\s*[,.;:!]", known.said):
+        return None  # "I need my PIN and I can't remember it."
     return call(tools.save_memory, content=text)
 
 

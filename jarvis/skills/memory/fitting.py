@@ -72,7 +72,12 @@ class Phrase:
 def fit(question: Phrase, asks: Asks, fact: Phrase) -> Literal["exact", "narrower", ""]:
     """The garage code is a "narrower" answer to a question about the code."""
     wanted = set(question.keys)
-    if not wanted or not wanted < set(fact.keys) or question.is_negative != fact.is_negative:
+    if (
+        not wanted
+        or not wanted < set(fact.keys)
+        or question.is_negative != fact.is_negative
+        or question.has("pointing")
+    ):
         return ""
     subject, value = (Phrase(half, fact.language) for half in subject_and_value(fact.text, fact.language))
     if asks == "person" and wanted == set(value.keys) and subject.has("own"):

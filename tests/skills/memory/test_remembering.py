@@ -52,7 +52,13 @@ def test_a_fact_is_stored_as_it_was_said_and_read_back(home, language, text, fac
 @pytest.mark.parametrize(
     "text",
     [
-        *("Remember the Alamo", "Remember me?", "Remember when we were in Rome", "Do you remember I was ill?"),
+        *(
+            "Remember the Alamo",
+            "Remember me?",
+            "I need my PIN and I can't remember it",
+            "Remember when we were in Rome",
+            "Do you remember I was ill?",
+        ),
         *("Remember that the plumber comes tomorrow", "Remember to buy milk", "Don't forget I have to call Mum"),
     ],
 )
@@ -103,7 +109,16 @@ def test_he_answers_in_the_facts_own_words(home, language, question, answer):
             ("en", text)
             for text in ("Who is Taylor Swift?", "What is love?", "What's the weather like?", "Where is Tom?")
         ),
-        *(("en", text) for text in ("What is wifi?", "How old is Anna?", "When did I park?", "Where is my sister?")),
+        *(
+            ("en", text)
+            for text in (
+                "What is wifi?",
+                "Where is this key?",
+                "How old is Anna?",
+                "When did I park?",
+                "Where is my sister?",
+            )
+        ),
         *(("en", text) for text in ("What is Tom allergic to?", "What do you know about Leeds?", "What don't I like?")),
         *(("fr", text) for text in ("C'est quand mon anniversaire ?", "Où est Lille ?", "Où est-ce que j'habite ?")),
     ],
