@@ -7,7 +7,6 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, Field
 
-from jarvis import settings
 from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
 from jarvis.faces.web.changes import browser_context, for_undo
@@ -52,7 +51,7 @@ class ShownTimer(BaseModel):
 @router.get("")
 def list_timers(home: TheHome) -> list[ShownTimer]:
     """Timers, alarms and reminders, the soonest first. One that is paused has the seconds `left`."""
-    say = replace(browser_context(home), settings=settings.load(home)).say
+    say = browser_context(home).say
     return [_shown(timer, say) for timer in Timers(home).list(say.now)]
 
 

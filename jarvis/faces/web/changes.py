@@ -1,10 +1,13 @@
 """Changes that a page made to its copy of a list, perhaps long ago. Each says what the user saw when making it."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
+from jarvis import settings
 from jarvis.core import soul
 from jarvis.core.errors import JarvisError, explain
 from jarvis.core.home import Home
@@ -74,7 +77,12 @@ def _tried(make: Callable[[_Change, dict[str, int]], Outcome], change: _Change, 
 
 
 def browser_context(home: Home, id: str = "") -> Context:
-    return Context(home, caller="browser", turn=id, language=soul.load(home).language)
+    """A mistake in the soul or the settings locks nobody out of the lists and the alarms."""
+    context = Context(home, caller="browser", turn=id)
+    with suppress(JarvisError):
+        context = replace(context, language=soul.load(home).language)
+        context = replace(context, settings=settings.load(home))
+    return context
 
 
 def for_undo(home: Home, what: str, id: str = "") -> Watcher | None:

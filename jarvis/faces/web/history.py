@@ -7,8 +7,8 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from jarvis import languages
-from jarvis.core import soul
 from jarvis.dialogue.state import CONSENT_SECONDS
+from jarvis.faces.web.changes import browser_context
 from jarvis.faces.web.shapes import TheHome
 from jarvis.memory.conversation import Conversations
 from jarvis.memory.conversation_view import messages
@@ -72,7 +72,7 @@ def conversations(home: TheHome, limit: int = Query(20, ge=1, le=10_000)) -> lis
 @router.get("/offers")
 def offers(home: TheHome) -> list[str]:
     """A few things to ask, which need no brain."""
-    return [*languages.words(soul.load(home).language, "offers.requests")]
+    return [*languages.words(browser_context(home).language, "offers.requests")]
 
 
 @router.get("/question")

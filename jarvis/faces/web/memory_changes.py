@@ -7,9 +7,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 from rapidfuzz import fuzz
 
-from jarvis.core import soul
 from jarvis.core.home import Home
-from jarvis.faces.web.changes import Clash, Outcome, PageChange, UndoChange, for_undo, undo
+from jarvis.faces.web.changes import Clash, Outcome, PageChange, UndoChange, browser_context, for_undo, undo
 from jarvis.faces.web.shapes import Body
 from jarvis.memory import forgetting
 from jarvis.memory.facts import Fact, Facts
@@ -67,7 +66,7 @@ def make(home: Home, change: MemoriesChange) -> Outcome:
 
 def forget(home: Home, memory: str, version: str | None = None, id: str = "") -> None:
     fact = Facts(home, for_undo(home, "forgetting a memory", id)).delete(memory, version)
-    forgetting.erase(home, fact, soul.load(home).language)
+    forgetting.erase(home, fact, browser_context(home).language)
 
 
 def _reworded(change: EditMemory, facts: Sequence[Fact]) -> Fact | None:

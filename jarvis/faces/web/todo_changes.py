@@ -9,9 +9,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from jarvis.core import soul
 from jarvis.core.home import Home
-from jarvis.faces.web.changes import Clash, Outcome, PageChange, UndoChange, for_undo, undo
+from jarvis.faces.web.changes import Clash, Outcome, PageChange, UndoChange, browser_context, for_undo, undo
 from jarvis.faces.web.receipts import Id
 from jarvis.faces.web.shapes import Body
 from jarvis.memory.matching import Unclear
@@ -71,19 +70,20 @@ TodosChange = Annotated[AddTodo | EditTodo | RemoveTodos | NameList | UndoChange
 
 
 def store(home: Home, what: str = "", id: str = "") -> Todos:
-    return Todos(home, for_undo(home, what, id) if what else None, soul.load(home).language)
+    return Todos(home, for_undo(home, what, id) if what else None, browser_context(home).language)
 
 
 def make(home: Home, change: TodosChange, added: Mapping[str, int]) -> Outcome:
     """`added` has the number that each earlier change gave to its todo."""
-    todos = {todo.number: todo for todo in store(home).list()}
+    as_it_is = store(home)
+    todos = {todo.number: todo for todo in as_it_is.list()}
 
     def now(seen: SeenTodo) -> Todo | None:
         return todos.get(seen.key if isinstance(seen.key, int) else added.get(seen.key, 0))
 
     if isinstance(change, UndoChange):
         return undo(home, change)
-    on = _name_now(store(home), change.on, todos) if change.on else None
+    on = _name_now(as_it_is, change.on, todos) if change.on else None
     match change:
         case AddTodo():
             return _add(store(home, f'adding "{change.wanted.task}" to the list', change.id), change.wanted, on or "")

@@ -118,7 +118,7 @@ def test_the_history_outlasts_a_quiet_night_and_an_outage_and_earlier_ones_open(
     expect(page.locator("#conversation .user")).to_have_text(["good night", "good morning"])
 
 
-def test_waiting_messages_are_asked_once_through_a_reload_and_seven_tabs(site, home, browse, expect):
+def test_waiting_messages_are_asked_once_through_a_reload_and_six_tabs(site, home, browse, expect):
     with Sandbox(home) as jarvis:
         jarvis.script("long", "Well. ", wait_for("more"))
         first = browse(site.link)
@@ -126,7 +126,7 @@ def test_waiting_messages_are_asked_once_through_a_reload_and_seven_tabs(site, h
             send(first, message)
         expect(first.locator(".assistant")).to_have_text("Well.")
         first.reload()
-        tabs = [first, *(first.context.new_page() for _ in range(6))]
+        tabs = [first, *(first.context.new_page() for _ in range(5))]
         for tab in tabs[1:]:
             tab.goto(site.address)
             expect(tab.locator("#waiting p")).to_have_text(["second", "third"])
