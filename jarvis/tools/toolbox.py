@@ -33,10 +33,11 @@ class Toolbox:
         self._built_in = {name: tool for name, tool in every.items() if tool.declaration.offered_if(context.settings)}
         self._seen_open_at: float | None = None
 
-    def tools(self) -> list[Tool]:
+    def tools(self, *, for_reflexes: bool = False) -> list[Tool]:
         """The same whether or not the screen is locked, since the list is part of the cached prompt."""
         every = self._built_in | self._from_files | self._from_servers
-        permitted = {name: tool for name, tool in every.items() if self._may_call(tool) and self._is_for_model(tool)}
+        offered = {name: tool for name, tool in every.items() if for_reflexes or self._is_for_model(tool)}
+        permitted = {name: tool for name, tool in offered.items() if self._may_call(tool)}
         return [*(permitted | self._extra).values()]
 
     def call(self, call: ToolCall, *, is_trusted: bool = True) -> ToolResult:

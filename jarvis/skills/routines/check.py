@@ -23,8 +23,8 @@ def refuse_if_hopeless(context: Context, routine: Routine, needed: Sequence[str]
     if routine.action not in ("ask", "mission"):
         return
     later = replace(context, caller="routine" if routine.action == "ask" else "mission", said="", turn="")
-    existing = {tool.name: tool for tool in Toolbox(replace(later, caller="terminal")).tools()}
-    granted = {tool.name: tool for tool in Toolbox(later).tools()}
+    existing = {tool.name: tool for tool in Toolbox(replace(later, caller="terminal")).tools(for_reflexes=True)}
+    granted = {tool.name: tool for tool in Toolbox(later).tools(for_reflexes=True)}
     if routine.action == "ask" and (call := context.reflex_call(later, routine.text)):
         calls = [call]
     else:

@@ -97,6 +97,11 @@ ENGLISH = {
         remind me to stretch every day until Friday at 10 > every day until Friday, March 5: stretch.
         = drink 3/3 16:00, 3/3 18:00, 3/3 20:00; stretch 4/3 10:00, 5/3 10:00; \
 put the bins out 4/3 19:00, 18/3 19:00, 1/4 19:00; pay the rent 1/4 9:00, 1/5 9:00, 1/6 9:00""",
+    "a courtesy is no part of a name, and numbers may be spelled out": """
+        set a timer for twenty five minutes for the bread please > Your bread timer is set for 25 minutes.
+        remind me on the twenty second of March at six thirty p.m. to vote > at 6:30 PM on Monday, March 22: vote.
+        cancel my reminder to vote please > Cancelled the reminder
+        = bread 3/3 14:25""",
     "a name is no day in another language": """
         remind me to call Sam at 5 > today: call Sam.
         remind me to shop on Saturday at 9 > on Saturday: shop.
