@@ -30,7 +30,7 @@ CONVERSATIONS = {
         cancel my alarm > Which one: 7:45 AM tomorrow or 6:30 AM on weekdays?
         the first one > Cancelled the alarm for 7:45 AM tomorrow.
         cancel the 9 am alarm > There is no such alarm.
-        what alarms do I have > Your alarm is set for 6:30 AM on weekdays.""",
+        what alarms do I have > Your alarm is set for 6:30 AM on weekdays, next at 6:30 AM on Wednesday.""",
     "cancelling tomorrow's alarm keeps one that repeats": """
         wake me at 7 every day > Alarm set for 7:00 AM every day.
         cancel tomorrow's alarm > Skipped the alarm for 7:00 AM tomorrow. It rings again at 7:00 AM on Wednesday.""",
