@@ -37,6 +37,9 @@ class LoggingOutlet:
     def say(self, clause: str) -> None:
         self.log.add_clause(*self.where, clause)
 
+    def recognized(self) -> None:
+        pass
+
     def foresee(self, opening: str) -> None:
         pass
 

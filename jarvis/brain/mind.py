@@ -242,6 +242,8 @@ class _Thought:
     def _reflex(self) -> Answer | None:
         request, context = self.request, self.context
         self.reflex = self._reflex_in(self.context)
+        if self.reflex.is_whole:
+            self.outlet.recognized()
         if done := self.reflex.perform(self._call_by_name, self.outlet.commit):
             self.writer.hear(done.text)
             self.writer.flush()

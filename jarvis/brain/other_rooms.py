@@ -35,6 +35,9 @@ class _Collector:
     def speak_in(self, language: str) -> None:
         pass
 
+    def recognized(self) -> None:
+        pass
+
     def foresee(self, opening: str) -> None:
         pass
 

@@ -8,6 +8,7 @@ from jarvis import languages
 from jarvis.brain.performing import CallTool, Performance, Reply
 from jarvis.core.home import Home
 from jarvis.core.turn import ToolCall
+from jarvis.dialogue import whole
 from jarvis.dialogue.decision import Decision, decide
 from jarvis.dialogue.state import Dialogue
 from jarvis.skills import catalog
@@ -65,6 +66,10 @@ class Reflex:
         """What he takes it for. Empty if it is for the model."""
         matches = self.decision.matches if self.decision else ()
         return [] if any(isinstance(each.plan, ForTheModel) for each in matches) else [m.intent.action for m in matches]
+
+    @property
+    def is_whole(self) -> bool:
+        return self.decision is not None and whole.is_whole(self._recognizer, self.decision, self._text)
 
     def perform(self, call: CallTool, commit: Callable[[], None] = lambda: None) -> Reply | None:
         """None leaves it to the model. `commit` returns once the turn is known to be wanted."""

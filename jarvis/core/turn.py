@@ -108,6 +108,9 @@ class Outlet(Protocol):
     def foresee(self, opening: str) -> None:
         """The first clause will probably be this, so its sound can be made while the next token is awaited."""
 
+    def recognized(self) -> None:
+        """The request is a whole intent, so the user has probably finished."""
+
     def commit(self) -> None:
         """Blocks until the turn is known to be wanted."""
 

@@ -89,6 +89,7 @@ class Reply:
     is_early: bool = False
     """For the request of a recording that has yet to be transcribed."""
     is_guess: bool = False
+    is_recognized: bool = False
     is_stored: bool = True
     is_published: bool = True
     round: Round | None = None

@@ -124,6 +124,9 @@ def _take_report(draft: Draft, report: object) -> None:
     match report:
         case m.Failed(reason):
             _fail(draft, reason)
+        case m.Recognized():
+            if reply:
+                draft.keep(replace(reply, is_recognized=True))
         case m.Clause() | m.Foreseen() | m.AboutToAct() | m.Acted() | Answer() if reply:
             _take_thought(draft, reply, report)
         case m.Synthesized(speech) if isinstance(phase, Speaking) and phase.cut_in_is == "synthesizing":
@@ -327,6 +330,7 @@ def _hear_out(draft: Draft, phase: Listening | Transcribing) -> None:
         _close_recording(draft, phase)
     elif recording.pause is not None:
         verdict = "unfinished" if recording.text is None else recording.verdict
+        verdict = "complete" if verdict == "unsure" and guess and guess.is_recognized else verdict
         is_ready = not guess or bool(guess.pending)  # With no guess, there is nothing to wait for.
         if turn.is_over(verdict, recording.silence_seconds, is_ready, policy.silence_seconds):
             draft.drop("record")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from statistics import fmean
 from typing import NamedTuple, Protocol
 
 from jarvis.audio.pcm import FRAME, Samples, level_db, quietest_point
@@ -33,7 +34,7 @@ LEAST_LEFT_OUT_SAMPLES, SAME_VOICE_DB = RATE * 3 // 2, 3
 BRIEF_SAMPLES, BRIEF_WORDS = 2 * RATE, 2
 CLEAR_VOICE = 0.7
 """A kitchen reached 0.64, and its "Okay." was as probable to Parakeet as a real "yes"."""
-SURE_WITHOUT_VOICE = 0.9
+SURE_WITHOUT_VOICE, SURE_ALONE = 0.9, 0.7
 
 Recognize = Callable[[Samples], list[Word]]
 
@@ -139,7 +140,7 @@ def _after_wake_word(samples: Samples, woke_at: int, recognize: Recognize) -> tu
         earliest, latest = woke_at - WAKE_WORD_BEFORE_SAMPLES, woke_at + WAKE_WORD_AFTER_SAMPLES
         while words and words[0].start <= earliest and (words[0].end <= latest or not words[1:]):
             last, *words = words
-            cut = wake_word_end(samples, last.end) if last.end <= latest else cut
+            cut = wake_word_end(samples, last.end) if earliest < last.end <= latest else cut
         is_whole = bool(words) and words[0].start < cut + SHORTEST_WORD_SAMPLES
         if is_whole and (len(words) > BRIEF_WORDS or not any(word.is_doubtful for word in words)):
             return cut, _later(words, -cut)
@@ -150,7 +151,9 @@ def _better(first: list[Word], second: list[Word], expected: Expected) -> list[W
     if len(first) == len(second) and plain(text_of(first)) == plain(text_of(second)):
         both = zip(first, second, strict=True)
         return [one._replace(probability=1 - (1 - one.probability) * (1 - other.probability)) for one, other in both]
-    return second if not first or (expected.is_command(second) and not expected.is_command(first)) else first
+    if not first:  # Whisper makes up a sentence for what it can't hear.
+        return second if second and fmean(word.probability for word in second) >= SURE_ALONE else []
+    return second if expected.is_command(second) and not expected.is_command(first) else first
 
 
 def _later(words: list[Word], samples: int) -> list[Word]:

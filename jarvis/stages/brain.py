@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from jarvis.core.messages import AboutToAct, Acted, Clause, Foreseen, Proceed, Report
+from jarvis.core.messages import AboutToAct, Acted, Clause, Foreseen, Proceed, Recognized, Report
 from jarvis.core.turn import Answer, Request, Superseded, ToolCall, ToolResult
 from jarvis.stages.parts import Parts
 from jarvis.stages.worker import Task, Worker
@@ -22,6 +22,9 @@ class TaskOutlet:
 
     def foresee(self, opening: str) -> None:
         self._send(Foreseen(opening, self._language))
+
+    def recognized(self) -> None:
+        self._send(Recognized())
 
     def commit(self) -> None:
         self._ask(AboutToAct(None))

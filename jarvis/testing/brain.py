@@ -25,6 +25,11 @@ def run(*argv: str) -> Step:
     return {"run": argv}
 
 
+def recognize() -> Step:
+    """Tells that the request is a whole intent."""
+    return {"recognize": True}
+
+
 def babble() -> Step:
     """Says numbered clauses that repeat the request, without end."""
     return {"babble": True}
@@ -62,6 +67,8 @@ class ScriptedBrain:
         match step:
             case str(clause):
                 outlet.say(clause)
+            case {"recognize": _}:
+                outlet.recognized()
             case {"wait_for": gate}:
                 while not (self._folder / f"{gate}.gate").exists():
                     time.sleep(0.005)

@@ -25,6 +25,8 @@ class Match:
     plan: Planned
     reading: Reading = field(default_factory=lambda: Reading({}))
     is_fragment: bool = False
+    is_loose: bool = False
+    """It was found by its meaning, and not word for word."""
 
 
 class Recognizer:
@@ -97,7 +99,7 @@ class Recognizer:
             slots = heard.slots(reading)
             arguments = {name: value for name, value in rule.arguments.items() if name not in slots}
             if found := self.planned(Intent(rule.action, slots, arguments)):
-                yield Match(found.intent, found.plan, reading, _is_fragment(rule, heard))
+                yield Match(found.intent, found.plan, reading, _is_fragment(rule, heard), rule.wordings is not None)
 
 
 def _is_fragment(rule: Rule, heard: Utterance) -> bool:

@@ -36,6 +36,7 @@ class Talk:
 
     def __call__(self, text, **details):
         self.turn, self.clauses, self.calls, self.foreseen = f"turn{next(self._numbers)}", [], [], []
+        self.is_whole = False
         self.conversation = self.log.current(self.now(), 8)
         if amends := details.get("amends"):
             self.log.retract(self.conversation, amends)
@@ -52,6 +53,9 @@ class Talk:
 
     def speak_in(self, language):
         self.language = language
+
+    def recognized(self):
+        self.is_whole = True
 
     def foresee(self, opening):
         self.foreseen.append(opening)

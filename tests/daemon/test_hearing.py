@@ -2,7 +2,7 @@ import base64
 from concurrent.futures import ThreadPoolExecutor
 
 from jarvis.testing import until, voices
-from jarvis.testing.brain import run, wait_for
+from jarvis.testing.brain import recognize, run, wait_for
 from jarvis.testing.voices import NOISE
 from tests.daemon.rig import LONG_SILENCE
 
@@ -94,6 +94,12 @@ def test_a_guess_is_neither_said_nor_stored_nor_acted_on(jarvis, tmp_path):
     assert jarvis.spoken == "You said: purple otters swim. " and not (tmp_path / "done").exists()
     assert jarvis.transcript == [("purple otters swim", False), ("You said: purple otters swim.", False)]
     assert len({event["epoch"] for event in jarvis.events}) == 1
+
+
+def test_a_request_that_is_a_whole_intent_needs_no_silence_after_it(jarvis):
+    jarvis.script("purple otters", recognize(), "Lovely.")
+    jarvis.wake("purple otters", 0.2)
+    jarvis.hear_him_say("Lovely.")
 
 
 def test_a_halting_speaker_costs_three_wasted_requests_at_most(jarvis):

@@ -140,3 +140,7 @@ def test_of_a_long_request_that_goes_on_only_the_last_seconds_are_heard_again():
 def test_speech_that_a_recognizer_left_out_at_the_end_is_heard_unless_it_is_a_fainter_voice(quieter, text):
     samples = np.concatenate([sound(1.2), sound(2) // quieter])
     assert text_of(transcribe(Scripted(said("Write to Anna."), said("Say hello.")), samples=samples)) == text
+
+
+def test_a_sentence_that_only_the_second_recognizer_hears_and_is_unsure_of_is_no_request():
+    assert transcribe(Scripted([]), Scripted(said("Please subscribe to our channel.", 0.6))) == []

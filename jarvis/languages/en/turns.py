@@ -1,4 +1,4 @@
-"""How English requests begin and end."""
+"""How English requests begin and end. One that is a whole intent needs no rule here: the brain ends its turn."""
 
 from jarvis.languages.grammar import any_of, grammar
 
@@ -71,7 +71,6 @@ GRAMMAR = grammar(
         ("complete", WHOLE),
         ("unsure", "why|play|help"),
         # Whole, although the last word usually leans on another.
-        ("complete", rf"(?:wake|set|remind me to) ~{NUMBER} am"),
         ("unsure", rf"~(?:{NUMBER} am|(?:in|of) may)"),
         ("complete", rf"~{WH} ~(?:{SUBJECT}|{DETERMINER} \S+) (?:is|are|was|were)"),
         ("complete", rf"{WH} ~(?:{DO} ~\S+ (?:do|have)|(?:weather|\w+day|it|look|tomorrow) like|going on)"),
@@ -104,9 +103,7 @@ GRAMMAR = grammar(
         ("unsure", rf"remind (?!(?=~(?:to|about|that) )~{WHEN}\b)~\S+"),
         ("complete", rf"~(?:{NUMBER} {OPERATOR}|root of|volume(?: to| at)?|off task) {NUMBER}|{WH} ~in \d{{4}}"),
         ("unsure", rf"~{NUMBER}"),
-        ("complete", r"~\S+ (?:please|thanks|timers|status|list|level|left)"),
-        ("complete", rf"~(?:(?:timer|time for|snooze) ~{UNIT}|{UNIT} timer)"),
-        ("complete", rf"set (?!~{ARTICLE} {NUMBER})\S+ ~{NUMBER} (?:%|percent|degrees)"),
+        ("complete", r"~\S+ (?:please|thanks)"),
         ("unsure", r"(?:add|put|set|move|change|convert|translate|mark) (?!~(?:to|for|at|on|in|into|as|done)\b)~\S+"),
         ("unsure", rf"~(?:an? (?:timer|alarm|reminder)|(?:what's|is) {NUMBER} (?:percent|%))|which is \S+er(?: \S+)?"),
         ("unsure", rf"(?:set|start) (?!~{UNIT}\b)~timer(?: \S+)*"),

@@ -44,7 +44,7 @@ GRAMMAR = grammar(
         ("unsure", rf"~(?:{MODIFIER}|{NUMBER})(?<!volume a \d\d)"),
         ("unsure", r"(?:retiens|souviens|note|ecris|envoie|commande|rappelle|si) ~\S+|(?:\S+ ){16,}\S+"),
         ("unsure", r"~entre (?!~et )~\S+|(?:quel(?:le)?s?|combien de|combien d) \S+(?: fait)?|combien \S+"),
-        ("complete", rf"(?!{PREPOSITION} )~{NUMBER} (?:secondes?|minutes?|heures?)|~\S+ (?:liste|minuteurs|batterie)"),
+        ("complete", rf"(?!{PREPOSITION} )~{NUMBER} (?:secondes?|minutes?|heures?)"),
         ("unsure", r"(?:ajoute[rz]?|mets?|regle[rz]?|traduis|convertis) (?!~(?:a|sur|dans|en|pour|pause)\b)~\S+"),
         ("complete", rf"(?:{WH}|{COMMAND}|volume|\S+ (?:tu|vous|il|t il)) ~\S+|~\S+ quoi"),
     ],
