@@ -9,7 +9,7 @@ from jarvis.settings.section import Section
 
 class Web(Section):
     enabled: bool = False
-    """The daemon starts the page by itself."""
+    """The daemon serves the page, and `jarvis serve` only prints the link."""
     host: str = Field("127.0.0.1", min_length=1)
     """The address on which the page is served."""
     port: int = Field(8765, ge=0, le=65535)

@@ -16,6 +16,7 @@ from jarvis.memory.text import one_line
 from jarvis.tools import consent
 
 ABOUT_CHARACTERS = 100
+SHOWN_MESSAGES = 200
 
 router = APIRouter()
 
@@ -38,7 +39,9 @@ def conversation(home: TheHome, limit: int = Query(200, ge=1, le=10_000)) -> lis
 
 
 @router.get("/transcript")
-def transcript(home: TheHome, id: str = "", limit: int = Query(200, ge=1, le=10_000)) -> list[dict[str, Any]]:
+def transcript(
+    home: TheHome, id: str = "", limit: int = Query(SHOWN_MESSAGES, ge=1, le=10_000)
+) -> list[dict[str, Any]]:
     """The end of one conversation. With no `id`, of the open one and those that only a silence parts from it.
 
     A reply that ends in a question of consent has it again as `question`, which is plain text and no Markdown.
@@ -59,11 +62,13 @@ def transcript(home: TheHome, id: str = "", limit: int = Query(200, ge=1, le=10_
 
 @router.get("/conversations")
 def conversations(home: TheHome, limit: int = Query(20, ge=1, le=10_000)) -> list[EarlierConversation]:
-    """The newest first. An id starts with its date and time."""
+    """The newest first. An id starts with its date and time. The open one counts if it is longer than a page shows."""
     stored, found = Conversations(home), list[EarlierConversation]()
     for id in reversed(stored.ids()):
         if len(found) == limit:
             break
+        if id == stored.open_id() and len(stored.transcript(SHOWN_MESSAGES + 1)) <= SHOWN_MESSAGES:
+            continue
         if about := stored.summary(id) or next((turn.request or turn.reply for turn in stored.turns(id)), ""):
             found.append(EarlierConversation(id=id, about=one_line(about, ABOUT_CHARACTERS)))
     return found

@@ -20,12 +20,14 @@ export function removeWithUndo(outbox, items, what, more) {
   write(find("#undo p"), `Deleted ${what}.`);
   find("#undo").hidden = false;
   find("#undo .link").onclick = () => {
-    find("#undo").hidden = true;
+    hideUndo();
     undo();
   };
 }
 
-find("#undo .cross").onclick = () => (find("#undo").hidden = true);
+const hideUndo = () => (find("#undo").hidden = true);
+find("#undo .cross").onclick = hideUndo;
+addEventListener("view", hideUndo);
 
 /**
  * Gives a function that shows items of `outbox`. The options add what is particular to their kind: `describe` puts

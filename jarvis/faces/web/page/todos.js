@@ -162,4 +162,4 @@ function nameList(question, on) {
 find("#new-list").onclick = () => nameList("What is the new list called?");
 find("#rename-list").onclick = () => nameList("What is its new name?", seenList(chosen));
 find("#delete-list").onclick = () => removeWithUndo(todos, on(chosen), `the list “${chosen}”`, { on: seenList(chosen) });
-find("#clear").onclick = () => removeWithUndo(todos, clearable(), `${clearable().length} ticked`);
+find("#clear").onclick = () => removeWithUndo(todos, clearable(), `what was ticked (${clearable().length})`);
