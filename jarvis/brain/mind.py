@@ -18,7 +18,6 @@ from jarvis.brain import (
     performing,
     reflex,
     reflexes,
-    ring_remarks,
     tool_choice,
     tool_notices,
     window,
@@ -31,7 +30,7 @@ from jarvis.brain.phrases import phrase
 from jarvis.brain.providers import provider_for
 from jarvis.brain.reply_writer import ReplyWriter
 from jarvis.brain.router import Router
-from jarvis.core import files, keys, soul
+from jarvis.core import files, keys, skills, soul
 from jarvis.core.errors import JarvisError, explain
 from jarvis.core.home import Home
 from jarvis.core.turn import Answer, Outlet, Proposal, Request, Superseded, ToolCall, ToolResult
@@ -183,7 +182,7 @@ class _Thought:
     def answer(self) -> Answer:
         answer = self._reply()
         if not (proposals := consent.proposed_in(self.context)):
-            self._remark_on_rings(answer)
+            self._add_remarks(answer)
             return answer
         if self.request.history is not None:  # Its answer would come in a conversation that he does not keep.
             self._say("consent.not_here")
@@ -199,15 +198,16 @@ class _Thought:
                 return replace(answer, notice="\n".join([answer.notice, *untold]).strip())
         return answer
 
-    def _remark_on_rings(self, answer: Answer) -> None:
-        if self.request.source == "satellite" and self.tools_that_worked & ring_remarks.SET_A_RING:
-            self._say("rooms.rings_at_the_computer")
-        if self.request.source not in ("room", "terminal", "browser"):
-            return
-        if self.tools_that_worked & ring_remarks.SET_A_QUIET_RING:
-            ring_remarks.warn_if_muted(self.context, self.writer)
-        if self.request.history is None and not answer.stop:
-            ring_remarks.tell_missed(self.context, self.writer, self.outlet)
+    def _add_remarks(self, answer: Answer) -> None:
+        """Each skill's warnings about what was just done, and then its news, unless a question must come last."""
+        modules, request = skills.modules("remarks").values(), self.request
+        for warnings in (module.warnings for module in modules if hasattr(module, "warnings")):
+            for sentence in warnings(self.context, self.tools_that_worked):
+                self.writer.remark(sentence)
+        is_in_person = request.source in ("room", "terminal", "browser") and request.history is None
+        for module in modules if is_in_person and not answer.stop and not self.writer.has_asked else ():
+            for sentence in module.news(self.context, self.outlet.commit):
+                self.writer.remark(sentence)
 
     def _reply(self) -> Answer:
         home = self.context.home
