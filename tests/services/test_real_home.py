@@ -110,6 +110,13 @@ def test_a_level_is_set_and_a_question_is_answered(ask, hass):
     assert "15" in ask("What's the outside temperature?")
 
 
+def test_a_level_may_be_spelled_out(ask, hass):
+    ask("Dim the kitchen lights to sixty-four percent.")
+    assert hass.http.get(f"/api/states/{KITCHEN}").json()["attributes"]["brightness"] == 163
+    ask("Put the HVAC temperature to twenty point five degrees.")
+    assert hass.http.get("/api/states/climate.hvac").json()["attributes"]["temperature"] == 20.5
+
+
 def test_he_asks_which_of_several_is_meant(ask, hass):
     assert "Hvac" in ask("Set the thermostat to 19 degrees")
     ask("The HVAC")

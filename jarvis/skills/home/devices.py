@@ -9,7 +9,10 @@ from pydantic import BaseModel, Field, ValidationError
 from jarvis import languages
 from jarvis.core import files
 from jarvis.core.home import Home
+from jarvis.languages.spelling import fold
 from jarvis.memory.matching import fillers, plain_words
+from jarvis.times.numbers import numbers, whole_numbers
+from jarvis.times.words import Words
 
 MOST_COMPLETIONS = 20
 MOST_WORDS_FOR_HEARING = 15
@@ -59,7 +62,7 @@ class Inventory(BaseModel):
         """Whether it names something of the home, and has no word that a request to the home would not have."""
         kinds, orders = (_words(language, name) for name in ("kinds", "orders"))
         known = _singular(plain_words(" ".join([*self.names, *self.areas, *self.sentences])))
-        whole = _singular(word for word in plain_words(request) if not word.isdecimal())
+        whole = _singular(word for word in plain_words(_in_digits(request, language)) if not word.isdecimal())
         said = whole - _singular(fillers(language))
         is_owners = any(said and said <= _singular(plain_words(sentence)) for sentence in self.sentences)
         # "Is the light on" is about a light of the home, and "what is light" is not.
@@ -113,9 +116,25 @@ def names_a_kind(request: str, language: str) -> bool:
 
 def reworded(request: str, language: str) -> str:
     """The same in words that Home Assistant's sentences have."""
+    request = _in_digits(request, language)
     for pattern, replacement in languages.words(language, "home.rewordings"):
         request = re.sub(pattern, replacement, request, flags=re.IGNORECASE).strip()
     return request
+
+
+def _in_digits(request: str, language: str) -> str:
+    """A recognizer may spell "twenty-five" out."""
+    found = list(re.finditer(r"[^\W_]+", request))
+    words, done, text, at = Words([fold(word[0]) for word in found], language, is_spoken=True), 0, "", 0
+    while at < len(found):
+        if kept := words.past("home.no_number", at):
+            at = max(kept)
+        elif words[at].isalpha() and any(whole_numbers(words, at)):
+            end, value = max(numbers(words, at))
+            text, done, at = f"{text}{request[done : found[at].start()]}{value:g}", found[end - 1].end(), end
+        else:
+            at += 1
+    return text + request[done:]
 
 
 def _singular(words: Iterable[str]) -> set[str]:
