@@ -12,7 +12,7 @@ from bench.clips import HALVES
 from bench.report import Report
 from jarvis.core.errors import JarvisError
 
-TIMED = ("latency", "slowest", "stutter", "interrupt", "echo", "cancel", "rest")
+TIMED = ("latency", "slowest", "stutter", "interrupt", "echo", "cancel", "rest", "music_start")
 # These time nothing finely, so up to three share the machine. That can only make their targets harder.
 SIDE_BY_SIDE = ("reader", "noise", "turns", "loud_reader", "misheard_in_room")
 AT_ONCE = 3
@@ -23,6 +23,8 @@ SCRIPTS = {
     "hand_edits": ["--edits=250"],
     "growth": ["--size=100"],
     "calendars": ["--years=1"],
+    "music": ["--tracks=2000", "--half=tuning"],
+    "over_music": ["--minutes=0.5", "--wake-words=15"],
     "recall": ["--memories=300", "--rounds=2"],
     "everyday": ["--half=tuning"],
     "turn_cost": ["--turns=3"],

@@ -21,6 +21,7 @@ from jarvis.memory.facts import Facts
 from jarvis.memory.routines import Routines
 from jarvis.skills import catalog
 from jarvis.skills.lists.store import Todos
+from jarvis.skills.music import stations
 from jarvis.testing import Sandbox, until
 from jarvis.testing.messages_server import MessagesServer
 
@@ -159,6 +160,9 @@ def test_each_markdown_example_is_read_whole(example, home):
     if "- [" in example.text:
         files.replace(Todos(home).path, example.text)
         assert len(Todos(home).list()) == bullets
+    elif example.page == "music":
+        files.replace(stations.path(home), example.text)
+        assert len(stations.read(home).stations) == bullets
     elif example.page == "memory":
         files.replace(Facts(home).path, example.text)
         assert len(Facts(home).list()) == bullets

@@ -1,4 +1,4 @@
-"""How the rest of Jarvis finds a skill's part in it, with no list of skills. docs/architecture.md names the parts."""
+"""How the rest of Jarvis finds a skill's part in it, with no list of skills. CONTRIBUTING.md names the parts."""
 
 from functools import cache
 from importlib import import_module

@@ -158,7 +158,7 @@ def test_system_packages_are_installed_only_for_root_or_after_a_yes(machine, use
 def test_a_missing_mpv_is_offered_and_never_installed_unasked(machine, typed, installs):
     (machine.path / "mpv").unlink()
     assert machine.install(typed=typed, USER_ID="0").returncode == 0
-    assert any("mpv" in line for line in machine.ran("apt-get install")) == installs
+    assert any(line.endswith("mpv mpv-mpris") for line in machine.ran("apt-get install")) == installs
 
 
 def test_on_a_desktop_it_offers_the_fish_and_the_key_and_ends_with_a_talk(machine):

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,7 @@ from jarvis.core.home import Home
 from jarvis.install.doctor import examine
 from jarvis.skills.music import alarm, hearing, player, stations, tracks
 from jarvis.skills.music.library import Library
+from jarvis.skills.music.listening import Listening
 from jarvis.skills.music.settings import Music
 from jarvis.skills.timers.store import Timers
 from jarvis.tools.base import Context
@@ -178,6 +180,7 @@ def test_nothing_else_plays_in_the_place_of_what_he_lacks(listener, queued, requ
     [
         "turn on the lights", "put the lights on", "start the war", "play a game with me", "I want to hear a joke",
         "don't play Queen", "play Queen at 7", "play Queen in ten minutes", "who plays So What", "switch to Yesterday",
+        "I want something", "I want the radio off", "open the River", "give me a song title for my story",
     ],
 )  # fmt: skip
 def test_other_requests_start_no_music(listener, queued, request_):
@@ -255,3 +258,12 @@ def test_a_station_is_a_name_and_an_address_however_it_is_written(home, line):
     text = f"# My stations\r\n\r\n<!-- Old: http://old.example -->\r\n{line.format(address)}\r\nFilm: file:///film\r\n"
     files.replace(stations.path(home), text.encode("utf-16"))
     assert stations.read(home) == ([stations.Station("Jazz 24", address, "My stations")], [5])
+
+
+def test_the_first_formats_still_open(home):
+    samples = Path(__file__).parents[1] / "fixtures/formats"
+    files.replace(stations.path(home), (samples / "stations-1.md").read_bytes())
+    files.replace(Listening(home).path, (samples / "listening-1.json").read_bytes())
+    assert [(each.name, each.is_news) for each in stations.read(home).stations] == [("Jazz 24", False), ("World", True)]
+    heard = [(each.episode, each.seconds, each.is_finished) for each in Listening(home).read()]
+    assert heard == [("day-3", 84.5, False), ("", 0, False), ("day-2", 299, True)]

@@ -2,6 +2,8 @@
 
 import json
 import socket
+import subprocess
+from contextlib import ExitStack
 from datetime import timedelta
 
 import pytest
@@ -14,6 +16,7 @@ from jarvis.skills.music.listening import Listening
 from jarvis.skills.timers.store import Timers
 from jarvis.testing import until
 from jarvis.tools.base import local_now
+from tests.desktop.conftest import SessionBus
 from tests.music.conftest import Listener, fill
 from tests.music.files import tone, wav
 from tests.music.servers import feed
@@ -215,3 +218,21 @@ def test_a_damaged_record_of_listening_is_set_aside(home):
     files.replace(Listening(home).path, json.dumps({"version": 1, "heard": [{"seconds": "soon"}]}))
     assert Listening(home).read() == []
     assert list(home.state.glob("listening.json.damaged-*"))
+
+
+@pytest.mark.real
+def test_the_desktops_media_keys_reach_his_player(daemon, house, tmp_path):
+    with ExitStack() as stack:
+        bus = SessionBus(tmp_path, stack)
+        daemon.stop()
+        daemon.environment["DBUS_SESSION_BUS_ADDRESS"] = bus.address
+        daemon.start()
+        house.say("play the album Kind of Blue")
+
+        def press(key):
+            return subprocess.run(["playerctl", key], env=daemon.environment, capture_output=True).returncode == 0
+
+        until(lambda: press("next"), "the player to be on the bus")
+        until(lambda: house.get("playlist-pos") == 1)
+        press("play-pause")
+        until(lambda: house.get("pause"))

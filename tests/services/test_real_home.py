@@ -280,3 +280,10 @@ def test_a_wrong_token_is_refused_and_the_good_one_is_kept(home, connect):
     with pytest.raises(JarvisError, match="refused my token"):
         connect("home", URL, typed="wrong")
     assert [finding.level for _, finding in examine(home, ["home"])] == ["ok"]
+
+
+def test_music_that_the_owner_lacks_goes_to_search_and_play(ask, home):
+    assert "give me my area" in ask("play So What by Miles Davis")
+    settings.save(home, "home", "area", "kitchen")
+    # That intent's own refusal, since no demo player can both search and play.
+    assert "no device supports the required features" in ask("play So What by Miles Davis")

@@ -9,29 +9,27 @@ from jarvis.desktop import players
 from jarvis.languages.spelling import plain
 from jarvis.skills.music import names, playing, tools, wishes
 from jarvis.skills.music.results import described
+from jarvis.skills.music.search import Found
 from jarvis.skills.music.wishes import Kind, Wish
 from jarvis.skills.timers import actions as timers
 from jarvis.skills.timers.store import Timers
 from jarvis.tools.base import Context
 from jarvis.understanding.actions import Call, ForTheModel, Known, Plan, action, call
 
+Verb = Literal["play", "put on", "switch"]
+
 RING_SECONDS = 20
 """Longer than a round of ringing and the request that stops it."""
 
 
 @action(free_text="verbatim", can_be_redone=True)
-def play(known: Known, text: str, shuffle: bool = False, verb: Literal["play", "put on", "switch"] = "play") -> Plan:
-    """The less the `verb` says, the more the words must: "switch on the lights" asks for no song of that name."""
+def play(known: Known, text: str, shuffle: bool = False, verb: Verb = "play") -> Plan:
     if len(text) > names.LONGEST_CHARACTERS:
         return None
     meant = wishes.likeliest(wish := Wish(text), known.language)
-    found = known.look(playing.search).find(wish, known.language)
-    if verb != "play" and meant.kind == "any" and meant.name:
-        is_a_bare_title = not meant.by and all(fit.wish.kind in ("track", "album") for fit in found.fits)
-        if not found.is_named or (is_a_bare_title and _holds(known, "a_thing", meant.name)):
-            return None
-        if verb == "switch" and not any(fit.station or fit.wish.kind == "genre" for fit in found.fits):
-            return None
+    found = _found(known, wish)
+    if not _is_about_music(known, verb, text, meant, found):
+        return None
     if not found.is_named and _holds(known, "another_order", text):
         return None
     if not found.is_named and _holds(known, "no_name", meant.name or meant.by):
@@ -39,15 +37,27 @@ def play(known: Known, text: str, shuffle: bool = False, verb: Literal["play", "
     return call(tools.play, what=text, shuffle=shuffle or None)
 
 
+def _is_about_music(known: Known, verb: Verb, text: str, meant: Wish, found: Found) -> bool:
+    """The less the verb says, the more the words must: "switch on the lights" asks for no song of that name."""
+    kinds, is_a_bare_name = {fit.wish.kind for fit in found.fits}, meant == Wish(meant.name) != Wish()
+    if verb == "put on" and is_a_bare_name:
+        return found.is_named and not (kinds <= {"track", "album"} and _holds(known, "a_thing", meant.name))
+    if verb == "switch" and not found.is_named:
+        return meant == Wish(kind="station")
+    if verb == "switch" and is_a_bare_name:
+        return kinds <= {"station", "podcast", "genre"}
+    return verb != "switch" or not _holds(known, "no_name", text)
+
+
 @action
 def play_episode(known: Known, episode: str, text: str = "", is_vague: bool = False) -> Plan:
-    own, text = known.look(playing.search), text or known.topic.get("podcast", "")
+    text = text or known.topic.get("podcast", "")
     meant = wishes.likeliest(Wish(text), known.language)
     name = meant.name if meant.kind in ("podcast", "news") else text
     wish = Wish(name, "news" if meant.kind == "news" else "podcast")
-    if name and own.find(Wish(text, "podcast"), known.language).is_named:
+    if name and _found(known, Wish(text, "podcast")).is_named:
         wish = Wish(text, "podcast")
-    if is_vague and meant.kind != "podcast" and not own.find(wish, known.language).is_named:
+    if is_vague and meant.kind != "podcast" and not _found(known, wish).is_named:
         return None
     return call(tools.play, what=wish.name, kind=wish.kind, episode=episode)
 
@@ -61,7 +71,7 @@ def episode_before(known: Known) -> Plan:
 @action
 def play_news(known: Known) -> Plan:
     """With no news of the owner's, a model may search the web."""
-    if known.look(playing.search).find(Wish(kind="news"), known.language).fits:
+    if _found(known, Wish(kind="news")).fits:
         return call(tools.play, kind="news")
     return ForTheModel(known.say("music.no_news"))
 
@@ -69,7 +79,7 @@ def play_news(known: Known) -> Plan:
 @action
 def play_or_resume(known: Known, kind: Kind) -> Plan:
     """ "Play the music" goes on with what is paused, and else starts some."""
-    if known.look(_is_paused) or not known.look(playing.search).find(Wish(kind=kind), known.language).fits:
+    if known.look(_is_paused) or not _found(known, Wish(kind=kind)).fits:
         return Call("media", {"action": "play"})
     return call(tools.play, kind=kind, episode="resume")
 
@@ -103,19 +113,27 @@ def sleep_timer(known: Known, duration: float = 0, text: str = "") -> Plan:
     stop = call(tools.adjust_playing, stop_in_seconds=duration)
     if not text:
         return stop
-    is_named = known.look(playing.search).find(Wish(text), known.language).is_sure
+    is_named = _found(known, Wish(text)).is_sure
     return [call(tools.play, what=text), stop] if is_named else None
 
 
 @action
 def wake_with(known: Known, text: str, time: str = "") -> Plan:
-    found = known.look(playing.search).find(wish := Wish(text), known.language)
+    found = _found(known, wish := Wish(text))
     if not found.fits:
         return ForTheModel(known.look(lambda context: playing.nothing(context, wish)).sentence(known.language))
     if not found.is_sure:
         raise playing.question(known.say, found, lambda fit: {"text": described(fit, known.say, with_kind=True)})
     alarm = timers.set_alarm(known, time=time, purpose="waking")
     return replace(alarm, arguments=alarm.arguments | {"sound": text}) if isinstance(alarm, Call) else None
+
+
+def _found(known: Known, wish: Wish) -> Found:
+    """A damaged STATIONS.md is for the tool to tell of, and must not take "turn on the lights" with it."""
+    try:
+        return known.look(playing.search).find(wish, known.language)
+    except (JarvisError, OSError):
+        return Found([])
 
 
 def _holds(known: Known, pattern: str, text: str) -> bool:

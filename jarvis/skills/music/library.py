@@ -128,6 +128,8 @@ class Library:
 
     def named(self, said: str, tags: Sequence[Tag], *, nearly: bool = False) -> list[Named]:
         """The names that are spelled or sound like this, and with `nearly` those that come close."""
+        if not self.exists():
+            return []
         key = names.key(said, self.language)
         spellings, sounds = self._near(key, tags) if nearly else ([key.spelling], [key.sound])
         query = f"SELECT * FROM names WHERE spelling IN ({_marks(spellings)}) OR sound IN ({_marks(sounds)})"

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from jarvis.core.errors import Problem
+from jarvis.core.errors import NotUnderstood, Problem
 from jarvis.desktop.mpv import Mpv
 from jarvis.skills.music import player, playing, stations, wishes
 from jarvis.skills.music.feeds import Which
@@ -34,7 +34,7 @@ def play(
     by: Name = "",
     shuffle: bool = False,
     episode: Which = "latest",
-) -> Result | str:
+) -> Result:
     """Play the owner's music, a radio station, a podcast or the news. `what` is its name and `by` its artist. With no
     name, anything of that kind plays. If it is not found, say so, and play nothing else in its place."""
     wish = Wish(what, kind, by)
@@ -49,12 +49,15 @@ def play(
     raise playing.nothing(context, wish)
 
 
-def _stream(context: Context, wish: Wish) -> Result | str:
+def _stream(context: Context, wish: Wish) -> Result:
     """Through Home Assistant's own "search and play"."""
     from jarvis.skills.home.tools import home_assistant
 
     query = context.say("music.by", name=wish.name, by=wish.by) if wish.name and wish.by else wish.name or wish.by
-    return home_assistant(context, context.say("music.search_and_play", query=query))
+    try:
+        return home_assistant(context, context.say("music.search_and_play", query=query))
+    except NotUnderstood:
+        raise Problem("music.no_streaming", name=query) from None
 
 
 @declare("acts", when_locked="anyone", for_model=has_something_to_play)
