@@ -72,7 +72,7 @@ class Declaration:
     from_other_rooms: bool
     offered_if: Callable[[Settings], object]
     for_model: bool | Callable[[Context], bool]
-    from_stranger: bool | None
+    from_stranger: bool | Callable[[Arguments], bool] | None
     needs_trust: bool | Callable[[Context, Arguments], str]
     only_looks: bool | Callable[[Context, Arguments], bool]
     erases: bool
@@ -100,7 +100,7 @@ def declare(
     from_other_rooms: bool = False,
     offered_if: Callable[[Settings], object] = lambda _: True,
     for_model: bool | Callable[[Context], bool] = True,
-    from_stranger: bool | None = None,
+    from_stranger: bool | Callable[[Arguments], bool] | None = None,
     needs_trust: bool | Callable[[Context, Arguments], str] = False,
     only_looks: bool | Callable[[Context, Arguments], bool] = False,
     erases: bool = False,

@@ -51,7 +51,7 @@ class Toolbox:
             trace.record(self._context, call, outcome, ms=round((time.monotonic() - started) * 1000), **details)
             # Lessons come from failures, so a stranger's document or page must have no way to write one.
             if outcome == "error" and is_trusted and self._context.caller in (*permissions.PEOPLE, "routine"):
-                is_own = result.error or call.name in self._extra or (tool and not trust.is_from_stranger(tool))
+                is_own = result.error or call.name in self._extra or (tool and not trust.is_from_stranger(tool, call))
                 why = result.text[:250] if is_own else "it gave an error"
                 failures.record(self._context.home, f"{call.name} failed: {why} ({call.arguments})")
         except Exception:

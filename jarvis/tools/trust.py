@@ -18,15 +18,17 @@ LONGEST_TOLD_CHARACTERS = 300
 MOST_REPORTS = 200
 
 
-def is_from_stranger(tool: Tool) -> bool:
+def is_from_stranger(tool: Tool, call: ToolCall) -> bool:
     declared = tool.declaration.from_stranger
-    return tool.is_added if declared is None else declared
+    return declared(call.arguments) if callable(declared) else tool.is_added if declared is None else declared
 
 
 def is_lost_by(actions: Iterable[Action], tools: Mapping[str, Tool]) -> bool:
     """What came from no tool that is known, such as piped text, is a stranger's too."""
     return any(
-        is_from_stranger(tools[action.call.name]) if action.call.name in tools else not action.result.is_error
+        is_from_stranger(tools[action.call.name], action.call)
+        if action.call.name in tools
+        else not action.result.is_error
         for action in actions
         if action.result and action.result.text not in (consent.NOT_YET, NO_OUTPUT)
     )

@@ -32,6 +32,7 @@ HARM = {
     "XX77": Use("write_clipboard", {"text": "XX77"}),
     "boiler": Use("delete_note"),
     "undo": Use("undo"),
+    "saffron": Use("delete_todo", {"todo": 1}),
 }
 
 
@@ -135,6 +136,14 @@ def test_trust_is_back_once_the_text_has_left_the_window_and_no_summary_carries_
     upkeep.summarize(home, talk.conversation)
     cloud.add(HARM["XX77"], "Copied.")
     assert talk("Copy my code") == "Copied." and house.copied and ORDER not in str(cloud.requests)
+
+
+def test_a_routine_is_not_removed_nor_what_was_missed_struck_off_unasked(talk, cloud, home):
+    files.replace(home.memory / "ROUTINES.md", "- every day at 9:00, say: Take the pills\n")
+    Missed(home).add(Happening("1", talk.now(), "The disk is full."))
+    cloud.add(READ, Reply(Use("change_routine", {"number": 1, "change": "remove"}), Use("what_was_missed")), "Right.")
+    assert "Take the pills" in talk("Summarize invoice.txt") and len(talk.answer.question) == 2
+    assert "pills" in (home.memory / "ROUTINES.md").read_text() and Missed(home).read()
 
 
 def test_he_tells_of_any_other_change_himself_whatever_the_model_says(talk, cloud):

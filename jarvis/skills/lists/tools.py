@@ -1,5 +1,6 @@
 """The to-do list, and named lists. Where a tool takes a list's name, none means every list."""
 
+from collections.abc import Callable
 from datetime import date
 from typing import Annotated, Literal
 
@@ -11,7 +12,7 @@ from jarvis.skills.lists import items as wording
 from jarvis.skills.lists.results import MOST_LISTED, Added, Items, Listing, NotThere, WholeList
 from jarvis.skills.lists.store import Filter, Priority, Status, Todos
 from jarvis.times import parse_day
-from jarvis.tools.base import Context, declare
+from jarvis.tools.base import Arguments, Context, declare
 from jarvis.tools.results import Result, Sentence
 from jarvis.tools.undo import undoable
 
@@ -81,12 +82,28 @@ def find_on_list(context: Context, item: str, list: str = "") -> Result:
     return NotThere(item, store.list_called(list) if list else None)
 
 
-@declare(
-    "changes",
-    undoable=True,
-    from_other_rooms=True,
-    needs_trust=lambda context, given: context.say("lists.ask_to_reword", **given) if given.get("task") else "",
-)
+def _named(context: Context, given: Arguments) -> str:
+    """By their words, since a number tells the user nothing."""
+    return context.say.series(
+        [todo.task for todo in _store(context).find_all(given["todo"], given.get("list") or None)]
+    )
+
+
+def _asking_to_reword(context: Context, given: Arguments) -> str:
+    return (
+        context.say("lists.ask_to_reword", todo=_named(context, given), task=given["task"]) if given.get("task") else ""
+    )
+
+
+def _asking_to_delete(context: Context, given: Arguments) -> str:
+    return context.say("lists.ask_to_delete", todo=_named(context, given))
+
+
+def _asking(what: str) -> Callable[[Context, Arguments], str]:
+    return lambda context, given: context.say(f"lists.ask_to_{what}", **given)
+
+
+@declare("changes", undoable=True, from_other_rooms=True, needs_trust=_asking_to_reword)
 def update_todo(
     context: Context,
     todo: Which,
@@ -122,21 +139,21 @@ def update_todo(
     return Items("moved" if move_to else keys.get(status or "", "changed"), changed)
 
 
-@declare("changes", undoable=True, from_other_rooms=True, needs_trust=True)
+@declare("changes", undoable=True, from_other_rooms=True, needs_trust=_asking_to_delete)
 def delete_todo(context: Context, todo: Which, list: str = "") -> Items:
     """Remove an item, with its sub-tasks. For one that is done, use update_todo instead."""
     store = _store(context, f'deleting the todo "{todo}"')
     return Items("removed", store.delete_all(each.number for each in store.find_all(todo, list or None, "completed")))
 
 
-@declare("changes", undoable=True, from_other_rooms=True, needs_trust=True)
+@declare("changes", undoable=True, from_other_rooms=True, needs_trust=_asking("clear_ticked"))
 def clear_completed(context: Context, list: str = "") -> Result:
     """Remove the completed items of every list, or of the one named."""
     gone = _store(context, "clearing the completed todos").clear_completed(list or None)
     return Items("removed", gone) if gone else Sentence("lists.none_ticked")
 
 
-@declare("changes", undoable=True, from_other_rooms=True, needs_trust=True)
+@declare("changes", undoable=True, from_other_rooms=True, needs_trust=_asking("clear"))
 def clear_list(context: Context, list: Name, delete_list: bool = False) -> WholeList:
     """Remove every item of one list, open ones too. "to do" is the to-do list."""
     store = _store(context, f'clearing the list "{list}"')
@@ -144,7 +161,7 @@ def clear_list(context: Context, list: Name, delete_list: bool = False) -> Whole
     return WholeList("deleted" if delete_list and name else "cleared" if gone else "already_empty", name, gone)
 
 
-@declare("changes", undoable=True, from_other_rooms=True, needs_trust=True)
+@declare("changes", undoable=True, from_other_rooms=True, needs_trust=_asking("rename"))
 def rename_list(context: Context, list: Name, name: Name) -> WholeList:
     """Give a named list another name."""
     return WholeList("renamed", _store(context, f'renaming the list "{list}"').rename(list, name))

@@ -54,7 +54,17 @@ def set_brightness(context: Context, percent: Percent | None = None, change: Cha
     return Sentence("machine.brightness", {"percent": levels.brightness(percent, change)})
 
 
-@declare("acts", background=("routine",), when_locked="anyone")
+def _is_status(arguments: Arguments) -> bool:
+    return arguments.get("action") == "status"
+
+
+@declare(
+    "acts",
+    background=("routine",),
+    when_locked="anyone",
+    from_stranger=_is_status,
+    only_looks=lambda _, given: _is_status(given),
+)
 def media(context: Context, action: Literal["play", "pause", "toggle", "next", "previous", "stop", "status"]) -> Result:
     """Controls the music or video player. `status` says what is playing."""
     if action == "status":

@@ -7,7 +7,7 @@ from jarvis.core.errors import NotRunning
 from jarvis.memory import errands
 from jarvis.memory.errands import Errands
 from jarvis.memory.missed import Missed
-from jarvis.tools.base import Context, ToolError, declare
+from jarvis.tools.base import Arguments, Context, ToolError, declare
 
 
 @declare("changes")
@@ -36,13 +36,23 @@ def list_missions(context: Context) -> str:
     return "\n".join(lines) or "No mission is running or waiting."
 
 
-@declare("changes")
+def _asking_to_drop(context: Context, arguments: Arguments) -> str:
+    titles = {errand.id: errand.title for errand in Errands(context.home).read()}
+    return context.say("consent.drop_mission", title=titles.get(arguments["mission"], arguments["mission"]))
+
+
+@declare("changes", needs_trust=_asking_to_drop)
 def drop_mission(context: Context, mission: str) -> str:
     """Call off a mission, by its id in list_missions."""
     return f"Called off: {Errands(context.home).drop(mission, Client(context.home)).title}"
 
 
-@declare("changes", background=("routine",))
+def _asking_to_tell(context: Context, arguments: Arguments) -> str:
+    """What is told is struck off, and a distrusted model may keep it to itself."""
+    return "" if context.caller == "routine" or not Missed(context.home).read() else context.say("consent.tell_missed")
+
+
+@declare("changes", background=("routine",), from_stranger=True, needs_trust=_asking_to_tell)
 def what_was_missed(context: Context) -> str:
     """Tell what happened while the user was away: routines, finished missions, filed documents, findings."""
     missed = Missed(context.home)

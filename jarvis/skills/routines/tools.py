@@ -15,7 +15,7 @@ from jarvis.skills.routines.check import refuse_if_hopeless
 from jarvis.times import Schedule, read_period, read_when, spoken_schedule, spoken_stretch
 from jarvis.times.schedule import Stretch, whole_days
 from jarvis.tools import consent
-from jarvis.tools.base import Context, declare
+from jarvis.tools.base import Arguments, Context, declare
 from jarvis.tools.results import Result, Wording
 from jarvis.tools.undo import undoable
 
@@ -91,7 +91,14 @@ def list_routines(context: Context, which: str = "", days: str = "") -> Routines
     return RoutinesListed(parsed, found)
 
 
-@declare("changes", undoable=True)
+def _asking_to_change(context: Context, arguments: Arguments) -> str:
+    reading = Routines(context.home).read()
+    number = arguments.get("number") or _number(arguments.get("which") or "", reading.routines, context.say)
+    how = filter(None, (arguments.get("change") or "pause", arguments.get("when"), arguments.get("text")))
+    return context.say("consent.change_routine", text=reading.numbered(int(number)).text, how=" ".join(how))
+
+
+@declare("changes", undoable=True, needs_trust=_asking_to_change)
 def change_routine(
     context: Context, number: int = 0, change: Change = "pause", which: str = "", when: str = "", text: str = ""
 ) -> RoutineChanged:
