@@ -125,12 +125,13 @@ def _with_another_time(recognizer: Recognizer, intent: Intent, names: list[str],
         return
     others = {name: said for name, said in intent.slots.items() if name not in names}
     so_far = " ".join(intent.slots[name] for name in reversed(names))
-    for said in (f"{so_far} {fragment}", *([fragment] if when.has_time or not _has_time(recognizer, so_far) else [])):
-        yield replace(intent, slots=others | {names[0]: said}, chosen=intent.chosen)
-
-
-def _has_time(recognizer: Recognizer, said: str) -> bool:
-    return any(when.has_time for _, when in whens(recognizer.heard(said).words, 0))
+    old = [each for end, each in whens(recognizer.heard(so_far).words, 0) if end == recognizer.heard(so_far).size]
+    loses_its_day = not (when.names_a_day or when.repeats or when.delay_seconds) and any(
+        each.names_a_day or each.repeats for each in old
+    )
+    loses_its_hour = not when.has_time and any(each.has_time for each in old)
+    for said in (f"{so_far} {fragment}", *([] if loses_its_day or loses_its_hour else [fragment])):
+        yield replace(intent, slots=others | {names[0]: said})
 
 
 def _with(intent: Intent, **slots: str) -> Intent:

@@ -51,19 +51,28 @@ def replaced(old: str, new: str, known: Known, *, is_a_time: bool) -> str | None
     is_by_the_clock = is_a_time and not any(when.delay_seconds for _, when in whens(before.words, 0))
     lengths = [] if is_by_the_clock else spans(durations, before)
     if is_one(durations, piece) and not (is_by_the_clock and is_one(clocks, piece)):
-        kinds: list[Kind] = [durations]
+        kind: Kind = durations
     elif lengths and is_one(numbers, piece):
         return _with_other_count(before, lengths[-1], piece)
     elif is_one(numbers, piece) and not is_a_time:
-        kinds = [numbers]
+        kind = numbers
     elif is_one(clocks, piece):
-        kinds = [] if lengths else [open_clocks, clocks] if is_one(open_clocks, piece) else [clocks]
+        old_clock = None if lengths else _last_clock(before, keeps_its_half=is_one(open_clocks, piece))
+        return before.with_other(old_clock.start, old_clock.stop, new) if old_clock else None
     elif is_one(days, piece):
-        kinds = [_days_alone(piece)]
+        kind = _days_alone(piece)
     else:
         return _finished(before, new, known) if is_a_time else None
-    found = next((each[-1] for kind in kinds if (each := spans(kind, before))), None)
-    return before.with_other(found.start, found.stop, new) if found else None
+    found = spans(kind, before)
+    return before.with_other(found[-1].start, found[-1].stop, new) if found else None
+
+
+def _last_clock(before: Placed, *, keeps_its_half: bool) -> range | None:
+    """Not the number of a date."""
+    dates = spans(days, before)
+    times = [each for each in spans(clocks, before) if not any(each.start in d and each.stop <= d.stop for d in dates)]
+    faces = [each for each in spans(open_clocks, before) if times and each.start == times[-1].start]
+    return faces[0] if faces and keeps_its_half else times[-1] if times else None
 
 
 def _days_alone(piece: Placed) -> Kind:
@@ -92,12 +101,12 @@ def _with_other_count(before: Placed, length: range, piece: Placed) -> str | Non
 
 def _finished(before: Placed, new: str, known: Known) -> str | None:
     """ "Quarter past" and "pm" lack the hour, which is then the one that was said."""
-    if not (times := spans(clocks, before)):
+    whole_time, face = (_last_clock(before, keeps_its_half=keeps) for keeps in (False, True))
+    if not (whole_time and face):
         return None
-    face = next((each for each in spans(open_clocks, before) if each.start == times[-1].start), times[-1])
     said = before.said(face.start, face.stop)
     clock = next(clock for end, clock in clocks(before.words, face.start) if end == face.stop)
-    for whole, end in ((f"{said} {new}", times[-1].stop), (f"{new} {clock.hour}", face.stop)):
+    for whole, end in ((f"{said} {new}", whole_time.stop), (f"{new} {clock.hour}", face.stop)):
         if is_one(clocks, Placed(whole, known)):
             return before.with_other(face.start, end, whole)
     return None

@@ -104,6 +104,7 @@ def test_a_fragment_corrects_the_last_request_or_adds_to_it(home, turns, result)
 @pytest.mark.parametrize(
     ("turns", "result"),
     [
+        ("mets une alarme le 10 à 21 h 30 > non, à 9 heures", ["Wed 09:00"]),
         ("mets un minuteur de 10 minutes > non, 15", ["15m"]),
         ("ajoute du pain, non, euh, des œufs à ma liste de courses > et du lait", ["des œufs", "du lait"]),
         ("réveille-moi à 7 heures et mets un minuteur de 5 minutes > annule ça", []),
