@@ -266,6 +266,8 @@ def test_a_passer_by_at_a_locked_screen_opens_nothing(ask, hass, monkeypatch):
 
 def test_in_french(ask, hass, home):
     files.replace(home.soul_file, "- Language: French\n")
+    ask("Règle Kitchen Lights à vingt pour cent")
+    assert hass.http.get(f"/api/states/{KITCHEN}").json()["attributes"]["brightness"] == 51
     ask("Éteins Kitchen Lights")
     assert hass.state(KITCHEN) == "off"
 
