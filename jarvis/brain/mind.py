@@ -17,7 +17,6 @@ from jarvis.brain import (
     notes,
     performing,
     reflex,
-    reflexes,
     tool_choice,
     tool_notices,
     window,
@@ -248,13 +247,6 @@ class _Thought:
             self.writer.hear(done.text)
             self.writer.flush()
             return Answer(reflex=True, stop=done.stop)
-        for match in reflexes.candidates(
-            context, request.text, request.spoken, after_a_question=self._last_reply.endswith("?")
-        ):
-            if (reply := reflexes.perform(match, context, self._call_by_name, self.outlet.commit)) is not None:
-                self.writer.hear("" if reply == consent.NOT_YET else reply)
-                self.writer.flush()
-                return Answer(reflex=True, stop=match.stop)
         return None
 
     def _answered(self, question: Dialogue, said: YesOrNo) -> Answer:

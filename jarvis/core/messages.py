@@ -305,7 +305,20 @@ Order = Watch | Record | Transcribe | Request | Warm | Synthesize | Play
 Instruction = Drop | CloseRecording | Proceed | Piece | Hold | LastPiece
 """Goes to a task that is running."""
 Result = SpeechStarted | NobodySpoke | Transcript | Answer | Synthesized | PlayedOut
-Report = Failed | Voiced | Sustained | Paused | Silence | Clause | Foreseen | Recognized | AboutToAct | Acted | Speech | Sounding
+Report = (
+    Failed
+    | Voiced
+    | Sustained
+    | Paused
+    | Silence
+    | Clause
+    | Foreseen
+    | Recognized
+    | AboutToAct
+    | Acted
+    | Speech
+    | Sounding
+)
 """Comes from a task before its result."""
 
 

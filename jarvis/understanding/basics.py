@@ -93,10 +93,14 @@ def recognize(text: str, known: Known) -> Match | None:
     """The intent that leaves least to free text, if the rest is plainly a name and no second request."""
     if not code_of(known.language):
         return None
+    # A pause inside may mark a repair, and hassil drops it from free text.
+    has_a_pause = bool(re.search(r"[,;:，、]", text))
     for found in sorted(_readings(text, known.language), key=lambda each: -each.text_chunks_matched):
         plan = _plans()[found.intent.name]
         slots = {name: slot.value for name, slot in found.entities.items() if slot.value != _HERE}
         free = [slot.text.strip() for slot in found.entities.values() if slot.is_wildcard]
+        if free and has_a_pause:
+            continue
         if slots.keys() <= inspect.signature(plan).parameters.keys() and all(
             _is_a_name(t, known.language) for t in free
         ):
@@ -109,8 +113,7 @@ def recognize(text: str, known: Known) -> Match | None:
 def _is_a_name(text: str, language: str) -> bool:
     words = text.split()
     is_short = 0 < len(words) <= LONGEST_FREE_TEXT_WORDS and len(text) <= LONGEST_FREE_TEXT_CHARACTERS
-    # A pause may mark a repair, and a number after the first word a time.
-    if not is_short or re.search(r"[,;:，、]|\s\d", text):
+    if not is_short or re.search(r"\s\d", text):  # A number after the first word may be a time.
         return False
     return not any(next(_readings(" ".join(words[at:]), language), None) for at in range(1, len(words)))
 

@@ -33,7 +33,7 @@ def test_a_timer_the_time_and_two_items(home, language):
     assert "5" in house.say(timer) and [each.seconds for each in Timers(home).list()] == [300]
     assert house.say(time) == "14:05"
     reply, stored = house.say(items), [todo.task for todo in Todos(home).list()]
-    assert len(stored) == 2 and all(task in reply and task in items for task in stored)
+    assert len(stored) == 2 and all(task in reply.lower() and task in items for task in stored)
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,9 @@ def test_a_request_with_a_part_that_he_cannot_place_changes_nothing(home, said):
 def sample(language, intent, slots):
     """A sentence of that intent with just those slots, all filled with 5 or with "kiwi"."""
     written = basics._intents(language)
-    data = [each for each in written.intents[intent].data if each.metadata["slot_combination"] in (slots, f"{slots}_only")]
+    data = [
+        each for each in written.intents[intent].data if each.metadata["slot_combination"] in (slots, f"{slots}_only")
+    ]
     only = type(written)(**vars(written) | {"intents": {intent: type(written.intents[intent])(intent, data)}})
     lists = {
         name: TextSlotList.from_strings(["kiwi" if "item" in name else "5"])
