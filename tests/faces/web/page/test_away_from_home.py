@@ -133,7 +133,7 @@ def test_save_mine_leaves_mine_whole_and_alone(shopping, offline, home, expect):
         button(page.locator(section), "Save mine").click()
     expect(page.locator(".unsaved")).to_have_count(0)
     assert {fact.content for fact in Facts(home).list()} == {"Likes tea", "Lives in Nice"}
-    assert (stored(home), Todos(home).find("Duck eggs").priority) == (
+    assert (stored(home), Todos(home).list()[-1].priority) == (
         ["Shopping: Jam", "Shopping: Duck eggs ✓"],
         "high",
     )
