@@ -295,7 +295,7 @@ class _Thought:
             if self.last_result is None or self.last_result.is_error:
                 raise Unfinished("blank")
             self.writer.remark(phrase("done", context.language))
-        return Answer(offline=self.router.offline)
+        return Answer(offline=self.router.offline if self.router else None)
 
     def _put_to_the_model(self, tools: Sequence[Tool], calls: ModelCalls) -> None:
         request, context, turns, summary = self.request, self.context, self.turns, self.summary

@@ -74,7 +74,7 @@ def _from_conversation(path: Path, mentions: Mentions, forgetting: str) -> list[
         # The turn that forgets goes on, so it keeps its shape.
         if not mentions.hint(words, by_subject=False):
             return None
-        return record | ({"arguments": {}} if "arguments" in record else {"text": FORGOTTEN[: len(words) + 7]})
+        return record | {"arguments": {}} if "arguments" in record else record | {"text": FORGOTTEN}
 
     _overwrite(path, emptied)
     return [*gone.values()]

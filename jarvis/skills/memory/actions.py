@@ -95,8 +95,8 @@ def learn_spelling(known: Known, text: str) -> Plan:
     if not (is_spelled and word.isalpha() and 3 <= len(word) <= MOST_SPELLED_LETTERS):
         return None
     fact = known.say("memory.spelling", word=word, letters="-".join(word.upper()))
-    saving = call(tools.save_memory, content=fact, replaces="none")
-    return replace(saving, reply=known.say("memory.learned", word=word, letters=", ".join(word.upper())))
+    learned = known.say("memory.learned", word=word, letters=", ".join(word.upper()))
+    return replace(call(tools.save_memory, content=fact, replaces="none"), tell=lambda _: learned)
 
 
 def _fitting(known: Known, question: Phrase, asks: Asks) -> tuple[list[Fact], bool]:
