@@ -102,7 +102,7 @@ class Brain:
                     return thought.with_notices(Answer(reflex=True))
                 return thought.with_notices(self._without_a_brain(request, writer, outlet, advice=failure))
         except JarvisError as error:
-            failure = str(error)
+            failure = error.sentence(writer.language)
         except OSError as error:
             failure = explain(error)
         log.warning("A turn failed: %s", failure)
@@ -239,7 +239,6 @@ class _Thought:
         )
 
     def _reflex(self) -> Answer | None:
-        request, context = self.request, self.context
         self.reflex = self._reflex_in(self.context)
         if self.reflex.is_whole:
             self.outlet.recognized()

@@ -120,7 +120,7 @@ class Performance:
         if isinstance(result.error, consent.NeedsYes):
             return False
         if result.is_error and not step.may_fail:
-            raise _Stopped(result.error or JarvisError(result.text), name)
+            raise _Stopped(result.error if isinstance(result.error, JarvisError) else JarvisError(result.text), name)
         self._said.append(step.tell(result) if step.tell else spoken(self._context, result))
         if isinstance(result.value, Result):
             self._topic.things.update(result.value.topic())

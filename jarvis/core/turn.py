@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
-from jarvis.core.errors import Choices, JarvisError
-
 Source = Literal["room", "terminal", "browser", "routine", "satellite"]
 
 LONGEST_REQUEST_CHARACTERS = 32_000
@@ -59,8 +57,7 @@ class ToolResult:
     is_error: bool = False
     image: bytes | None = None
     """A JPEG for the model to see in this turn. It is never stored."""
-    choices: Choices | None = None
-    error: JarvisError | None = None
+    error: Exception | None = None
     """What the tool raised, which may be a question back."""
     value: object = None
     """The typed result that the text was made from."""

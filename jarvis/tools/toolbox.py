@@ -72,8 +72,7 @@ class Toolbox:
         except Refused as error:
             return "refused", ToolResult(error.sentence(language), is_error=True, error=error)
         except (Unclear, Missing) as error:
-            choices = getattr(error, "choices", None)
-            return "question", ToolResult(error.sentence(language), is_error=True, choices=choices, error=error)
+            return "question", ToolResult(error.sentence(language), is_error=True, error=error)
         except JarvisError as error:
             return "error", ToolResult(error.sentence(language), is_error=True, error=error)
         except OSError as error:
