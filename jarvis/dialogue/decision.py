@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from jarvis.core.turn import Intent
 from jarvis.dialogue import answers
 from jarvis.dialogue.state import Dialogue, PendingQuestion, Topic
-from jarvis.understanding import amending, requests
-from jarvis.understanding.actions import Say
+from jarvis.understanding import amending, reasons, requests
+from jarvis.understanding.actions import ForTheModel, Say
 from jarvis.understanding.recognizer import Match, Recognizer
+
+MOST_REASONS = 3
 
 
 @dataclass(frozen=True)
@@ -25,12 +28,27 @@ def decide(
     """None leaves the request to the model, whole. `after_the_model` means after a question of the model's."""
     text, known = requests.tidy(text, recognizer.known), recognizer.grammar.actions
     question = dialogue.question if dialogue.question and dialogue.question.intents else None
-    if question and all(each.action in known for each in question.intents):
-        readings = _after_a_question(recognizer, question, text, is_early)
-    else:
-        is_usable = all(each.action in known for each in dialogue.topic.intents) and not after_the_model
-        readings = _after_a_topic(recognizer, dialogue.topic if is_usable else Topic(), text, after_the_model)
-    return next(filter(None, readings), None)
+    is_usable = all(each.action in known for each in dialogue.topic.intents) and not after_the_model
+
+    def of(text: str) -> Decision | None:
+        if question and all(each.action in known for each in question.intents):
+            readings = _after_a_question(recognizer, question, text, is_early)
+        else:
+            readings = _after_a_topic(recognizer, dialogue.topic if is_usable else Topic(), text, after_the_model)
+        return next(filter(None, readings), None)
+
+    whole = of(text)
+    if whole and not any(isinstance(each.plan, ForTheModel) for each in whole.matches):
+        return whole
+    shorter = filter(None, map(of, islice(reasons.without_a_reason(recognizer, text), MOST_REASONS)))
+    return next((each for each in shorter if _stands_alone(recognizer, each)), whole)
+
+
+def _stands_alone(recognizer: Recognizer, decision: Decision) -> bool:
+    """In "thanks, that was a lovely story" or "it's late, stop", what is left is no order worth the rest."""
+    actions = [recognizer.grammar.actions.get(each.intent.action) for each in decision.matches]
+    is_doubtful = any(each.is_fragment or isinstance(each.plan, ForTheModel) for each in decision.matches)
+    return not is_doubtful and all(action and not action.ends_the_talk for action in actions)
 
 
 def _after_a_question(
@@ -65,8 +83,10 @@ def _after_a_topic(recognizer: Recognizer, topic: Topic, text: str, after_the_mo
     yield from _new(recognizer, topic, text, takes_fragments=not after_the_model)
     if last and addition and not (text.endswith("?") and topic.has_acted):
         yield _alone(amending.by_words(recognizer, last, addition, adds=True))
-    elif last and correction and _is_plainly_a_correction(recognizer, text) and not _names_several(recognizer, topic):
-        yield _in_place(recognizer, topic, 0, amending.by_words(recognizer, last, correction, adds=False))
+    elif last and _is_plainly_a_correction(recognizer, text) and not _names_several(recognizer, topic):
+        is_for_it = topic.has_acted or not recognizer.is_all(text, "change")  # A question has nothing to change.
+        found_by_words = amending.by_words(recognizer, last, correction, adds=False) if is_for_it else None
+        yield _in_place(recognizer, topic, 0, found_by_words)
 
 
 def _new(recognizer: Recognizer, topic: Topic, text: str, *, takes_fragments: bool) -> Iterator[Decision | None]:
@@ -79,7 +99,7 @@ def _new(recognizer: Recognizer, topic: Topic, text: str, *, takes_fragments: bo
         is_alike = [each.intent.action for each in found] == [each.action for each in topic.intents] and not found[1:]
         if is_alike and not recognizer.is_all(text, "second_thought"):
             yield _in_place(recognizer, topic, 0, found[0])
-        else:
+        elif not recognizer.is_all(text, "change"):  # "Move it to half three" is no sum.
             yield Decision(found)
 
 

@@ -124,6 +124,11 @@ def test_and_so_in_french(home, turns, result):
         "set a pasta timer for 9 minutes and a sauce timer for 20 minutes > make that 15",
         "remind me at 5 to call Sam > no, Tom",
         "wake me at 7 > what about Thursday",
+        "wake me at 7 every day > I'm off on Friday so cancel my alarm",
+        "wake me at 7 > cancel my alarm, I'm only joking",
+        "wake me at 7 > set a timer for 5 minutes, I want the radio too",
+        "wake me at 7 > the tea is ready, so cancel it",
+        "what time is it and add milk to my shopping list > move it to half three",
         "wake me at 7 > add milk but not eggs to my shopping list",
         "wake me at 7 > set a timer for 5 minutes, no wait",
     ],
@@ -133,6 +138,20 @@ def test_what_could_mean_two_things_changes_nothing(home, turns):
     house.say(first)
     before = stored(home)
     assert before and house.say(second) is None and stored(home) == before
+
+
+@pytest.mark.parametrize(
+    ("turns", "result"),
+    [
+        ("set a timer for 5 minutes, the kettle is on", ["5m"]),
+        ("wake me at 6 because the plumber is coming", ["Tue 06:00"]),
+        ("Sam has football on Thursdays so remind me on Thursday at 7 am to pack", ["pack Thu 07:00"]),
+        ("add eggs to my shopping list > remove the eggs, I found some", []),
+        ("wake me at 7 > cancel my alarm I'm already up", []),
+    ],
+)
+def test_a_reason_beside_a_request_is_dropped(home, turns, result):
+    assert after(home, turns) == result
 
 
 def test_the_topic_fades(home):

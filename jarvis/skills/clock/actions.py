@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from jarvis.skills.clock import places
 from jarvis.times import read_when, spoken_day
-from jarvis.understanding.actions import Known, Plan, Say, action
+from jarvis.understanding.actions import ForTheModel, Known, Plan, Say, action
 from jarvis.understanding.slots import Slot
 
 SLOTS = {"place": Slot(lambda words, start: ((end, None) for end in places.ends(words, start)))}
@@ -26,15 +26,25 @@ def tell_time(known: Known, place: str = "", duration: float = 0) -> Plan:
 
 @action(name="date")
 def tell_date(known: Known, time: str = "", is_past: bool = False) -> Plan:
+    day = _day(known, time, is_past=is_past) if time else known.now.date()
+    return _telling(known, day) if day else None
+
+
+@action
+def that_date(known: Known) -> Plan:
+    """With no day spoken of, "that" is not today."""
+    day = known.just("clock", "day")
+    return _telling(known, date.fromisoformat(day)) if day else ForTheModel(known.say("clock.which_day"))
+
+
+def _telling(known: Known, day: date) -> Say:
     today = known.now.date()
-    if not (day := _day(known, time, is_past=is_past) if time else today):
-        return None
     spoken = spoken_day(day, None, known.language)
     if day == today:
         return Say(known.say("clock.today_is", date=spoken))
     if day.year != today.year:
         spoken = known.say("clock.with_year", date=spoken, year=day.year)
-    return Say(known.say("clock.day_was" if day < today else "clock.day_is", date=spoken))
+    return Say(known.say("clock.day_was" if day < today else "clock.day_is", date=spoken), {"day": day.isoformat()})
 
 
 @action
@@ -58,7 +68,7 @@ def days_until(known: Known, time: str) -> Plan:
     if not (day := _day(known, time)) or (days := (day - known.now.date()).days) < 0:
         return None
     key = {0: "clock.is_today", 1: "clock.is_tomorrow"}.get(days, "clock.days_until")
-    return Say(known.say(key, days=days, date=spoken_day(day, None, known.language)))
+    return Say(known.say(key, days=days, date=spoken_day(day, None, known.language)), {"day": day.isoformat()})
 
 
 def _day(known: Known, said: str, *, is_past: bool = False) -> date | None:

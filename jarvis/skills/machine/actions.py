@@ -72,6 +72,14 @@ def dimmer(_: Known, number: float = STEP_PERCENT) -> Plan:
 
 
 @action
+def further(known: Known) -> Plan:
+    """One more step the same way."""
+    if not (step := known.just("machine", "step")):
+        return None
+    return call(tools.set_brightness if step[0] == "brightness" else tools.set_volume, change=step[1])
+
+
+@action
 def battery(_: Known) -> Plan:
     return call(tools.battery)
 

@@ -26,6 +26,19 @@ Name = Annotated[str, Field(min_length=1, max_length=200)]
 
 
 @dataclass(frozen=True)
+class Level(Result):
+    of: Literal["volume", "muted", "brightness"]
+    percent: int
+    change: int | None = None
+
+    def reply(self, say: Wording) -> str:
+        return say(f"machine.{self.of}", percent=self.percent)
+
+    def topic(self) -> dict[str, object]:
+        return {"step": [self.of, self.change] if self.change else None}
+
+
+@dataclass(frozen=True)
 class NowPlaying(Result):
     track: players.Playing | None
 
@@ -45,13 +58,13 @@ def set_volume(
 ) -> Result:
     """Sets the speaker's volume, changes it by some points up or down, or mutes it. With no argument, reports it."""
     now = levels.volume(percent, change, mute)
-    return Sentence("machine.muted" if now.muted else "machine.volume", {"percent": now.percent})
+    return Level("muted" if now.muted else "volume", now.percent, change)
 
 
 @declare("acts", background=("routine",))
 def set_brightness(context: Context, percent: Percent | None = None, change: Change | None = None) -> Result:
     """Sets the screen's brightness, or changes it by some points up or down. With no argument, reports it."""
-    return Sentence("machine.brightness", {"percent": levels.brightness(percent, change)})
+    return Level("brightness", levels.brightness(percent, change), change)
 
 
 def _is_status(arguments: Arguments) -> bool:

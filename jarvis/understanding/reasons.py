@@ -1,0 +1,44 @@
+"""People say why: "the pool is closed, so skip it". A reason is dropped only if it can hold no part of the request."""
+
+from collections.abc import Iterator
+
+from jarvis.times.numbers import numbers
+from jarvis.understanding import pieces
+from jarvis.understanding.recognizer import Recognizer
+from jarvis.understanding.utterance import Placed
+
+LONGEST_REASON_WORDS = 14
+
+
+def without_a_reason(recognizer: Recognizer, text: str) -> Iterator[str]:
+    """Each way to read it as a request and a reason, the longest request first."""
+    heard = recognizer.heard(text)
+    words, statement = heard.words, recognizer.grammar.common.phrases["statement"]
+    for at in range(heard.size - 2, 0, -1):
+        marked = words.past("common.because", at)
+        begins = heard.follows_a_pause(at) or words.past("common.speakers", at)
+        is_reason = marked or (begins and heard.matcher.reach(statement, [at]))
+        if is_reason and _is_idle(recognizer, heard, range(max([at, *marked]), heard.size), range(at)):
+            yield heard.said(0, at)
+    first = max(heard.starts)
+    for at in range(first + 2, heard.size - 1):
+        marked = words.past("common.therefore", at)
+        start = max([at, *marked])
+        is_reason = (marked or heard.follows_a_pause(at)) and heard.matcher.reach(statement, heard.starts)
+        leans_on_it = any(words.past("common.refers_back", place) for place in range(start, heard.size))
+        if is_reason and not leans_on_it and _is_idle(recognizer, heard, range(first, at), range(start, heard.size)):
+            yield heard.said(start)
+
+
+def _is_idle(recognizer: Recognizer, heard: Placed, reason: range, request: range) -> bool:
+    """It has no wish or condition, is no request itself, and names no time or number that the request lacks."""
+    words = heard.words
+    if len(reason) > LONGEST_REASON_WORDS or any(words.past("common.never_in_a_reason", at) for at in reason):
+        return False
+    fillers = recognizer.known.say.words("common.fillers").split()
+    repeated = {word.removesuffix("s") for word in (*fillers, *words.words[request.start : request.stop])}
+    for kind in (numbers, *pieces.KINDS):
+        for span in pieces.spans(kind, heard):
+            if span.start in reason and any(words[at].removesuffix("s") not in repeated for at in span):
+                return False
+    return recognizer.match(heard.said(reason.start, reason.stop)) is None
