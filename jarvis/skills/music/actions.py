@@ -64,7 +64,7 @@ def play_episode(known: Known, episode: str, text: str = "", is_vague: bool = Fa
 
 @action
 def episode_before(known: Known) -> Plan:
-    name = known.topic.get("podcast")
+    name = known.just("music", "podcast")
     return call(tools.play, what=name, kind="podcast", episode="previous") if name else None
 
 

@@ -73,7 +73,9 @@ class Library:
     def refresh(self, seconds: float = math.inf) -> bool:
         """Reads what is new or changed, and says whether that was done in time. What was read is kept either way."""
         deadline, unseen = time.monotonic() + seconds, dict(self._rows("SELECT path, stamp FROM tracks"))
-        was_changed, seen, batch = False, set(), []
+        seen: set[bytes] = set()
+        batch: list[tuple[Track, str]] = []
+        was_changed = False
         for folder in self.folders:
             for path, stamp in tracks.walk(folder):
                 if time.monotonic() > deadline:

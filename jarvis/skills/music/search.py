@@ -102,7 +102,7 @@ class Search:
                 else:
                     yield Fit(Wish(owner, "artist"), owner_score, theirs)
                 continue
-            for tag in {"album", "title"}.intersection(_TAGS[wish.kind]) - {owner_tag}:
+            for tag in (each for each in _TAGS[wish.kind] if each in ("album", "title") and each != owner_tag):
                 for name, score in self._among(wish.name, tag, theirs, nearly).items():
                     works = [track for track in theirs if getattr(track, tag) == name]
                     if tag == "album":  # With the tracks that others have on it.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from jarvis import languages
@@ -11,6 +12,7 @@ from jarvis.languages.spelling import fold
 Kind = Literal["any", "artist", "album", "track", "genre", "playlist", "station", "podcast", "news"]
 
 MOST_WORDS = 40
+MOST_BYS = 5
 
 
 class Wish(NamedTuple):
@@ -30,10 +32,12 @@ def of(wish: Wish, language: str) -> list[Wish]:
     found = [wish]
     for said in dict.fromkeys((text, re.sub(languages.words(language, "music.around"), "", text))):
         found += _read(said, "", language)
-        for word in re.finditer(rf"(?<= )(?:{languages.words(language, 'music.by')})(?=\S)", said):
-            head, by = said[: word.start() - 1], said[word.end() :]
-            for owner in dict.fromkeys((by, re.sub(languages.words(language, "music.around_an_owner"), "", by))):
-                found += _read(head, owner, language)
+        for head, owner in _halves(said, language):
+            found += _read(head, owner, language)
+            # In "River from the album Blue by Joni Mitchell", the song and its album are enough to go by.
+            names_an_album = re.search(rf"\b(?:{languages.words(language, 'music.parts')['album']})\b", head)
+            for title, album in _halves(head, language) if names_an_album else ():
+                found += (each for each in _read(title, album, language) if each.name and each.kind in ("any", "track"))
     # "Play some music" asks for no song of that name.
     return [each for each in found if not (each.name or each.by)][:1] or list(dict.fromkeys(found))
 
@@ -55,6 +59,14 @@ def without_a_by(wish: Wish) -> list[Wish]:
     words = wish.name.split() if wish == Wish(wish.name) else []
     halves = [(" ".join(words[:place]), " ".join(words[place:])) for place in range(1, len(words[:MOST_WORDS]))]
     return [Wish(name, by=by) for pair in halves for name, by in (pair, pair[::-1])]
+
+
+def _halves(said: str, language: str) -> Iterator[tuple[str, str]]:
+    """What stands before a word such as "by", and whose that is."""
+    for word in islice(re.finditer(rf"(?<= )(?:{languages.words(language, 'music.by')})(?=\S)", said), MOST_BYS):
+        head, by = said[: word.start() - 1], said[word.end() :]
+        for owner in dict.fromkeys((by, re.sub(languages.words(language, "music.around_an_owner"), "", by))):
+            yield head, owner
 
 
 def _read(text: str, by: str, language: str) -> Iterator[Wish]:
