@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from jarvis.memory.facts import Facts
 from jarvis.memory.missed import Missed
 from jarvis.skills.lists.store import Todos
 from jarvis.skills.timers.store import Timers
@@ -79,4 +80,24 @@ def test_a_shopping_list_is_made_changed_and_read(house):
         house.answers("Hey Jarvis.", "What is on my shopping list?")
         words = house.words(speaker)
     assert "apples" in words and "butter" in words and "coffee" not in words
+    assert house.model.requests == []
+
+
+def test_a_talk_needs_the_wake_word_only_once(house, timers):
+    for store in (Todos(house.home), Facts(house.home)):
+        house.undo.callback(store.path.unlink, missing_ok=True)
+
+    def goes_on(words):
+        until(lambda: house.jarvis.state == "followup", "him to listen on")
+        return house.answers(words)
+
+    house.configure("ears", followup_seconds=20)
+    house.answers("Hey Jarvis.", "Set a timer for ten minutes.")
+    goes_on("No, make that fifteen.")
+    assert [timer.seconds for timer in timers.list()] == [900]
+    for words in ("Add apples to my shopping list.", "Oh, and bananas.", "And also coffee."):
+        goes_on(words)
+    assert [todo.task.lower() for todo in Todos(house.home).list()] == ["apples", "bananas", "coffee"]
+    goes_on("Remember that the spare key is in the garage.")
+    assert "garage" in goes_on("Where is the spare key?")
     assert house.model.requests == []
