@@ -1,4 +1,4 @@
-"""Runs on the release and on today's code alike: `probe.py JOB` prints what it finds, as JSON."""
+"""Runs on a release and on today's code alike: `probe.py JOB` prints what it finds, as JSON."""
 
 import inspect
 import json
@@ -44,7 +44,7 @@ home = Home.find()
 
 
 def call(name, **arguments):
-    result = Toolbox(Context(home)).call(ToolCall("1", name, arguments))
+    result = Toolbox(Context(home, settings.load(home))).call(ToolCall("1", name, arguments))
     assert not result.is_error, result.text
     return result.text
 
@@ -121,9 +121,13 @@ def fill():
     return read()
 
 
-def read():
+def web_client():
     headers = {"authorization": f"Bearer {access.token(home)}"}
-    web = TestClient(app.build(home, Web()), base_url=f"http://127.0.0.1:{Web().port}", headers=headers)
+    return TestClient(app.build(home, Web()), base_url=f"http://127.0.0.1:{Web().port}", headers=headers)
+
+
+def read():
+    web = web_client()
     return {
         "token": access.token(home),
         "address": soul.load(home).address,
@@ -144,6 +148,36 @@ def use():
     ]
     with Sandbox(home, brain="real") as running:
         return [*said, running.ask("ahoy"), running.ask("what's on my list")]
+
+
+def fill_more():
+    """With what the first release lacked."""
+    call("set_alarm", when="06:30", days=["monday", "friday"], label="swim")
+    call("set_alarm", when="2031-03-03T05:15")
+    call("set_alarm", when="21:45", days=["saturday", "sunday"], label="pills")
+    call("change_timer", action="skip", which="pills")
+    call("set_timer", seconds=600, label="bread")
+    call("change_timer", action="pause", which="bread")
+    call("add_to_list", list="shopping", items=["eggs", "rope"])
+    call("add_to_list", list="Boat kit", items=["flares"])
+    call("update_todo", todo="eggs", status="completed")
+    event = "UID:1\nSUMMARY:Regatta\nDTSTART:20310305T100000\nDTEND:20310305T120000"
+    files.replace(
+        calendar := home.config / "club.ics", f"BEGIN:VCALENDAR\nBEGIN:VEVENT\n{event}\nEND:VEVENT\nEND:VCALENDAR\n"
+    )
+    command("connect", "calendar", str(calendar), "--name", "club")
+    return read_more()
+
+
+def read_more():
+    paths = ("timers", "lists", "todos")
+    return {path: web_client().get(f"/api/{path}").raise_for_status().json() for path in paths}
+
+
+def use_more():
+    with Sandbox(home, brain="real") as running:
+        said = [running.ask(request) for request in ("what alarms do I have", "what's on my shopping list")]
+    return [*said, call("list_events", when="2031-03-05")]
 
 
 print(json.dumps(globals()[sys.argv[1]]()))
