@@ -16,6 +16,9 @@ from jarvis.times.said import Purpose
 from jarvis.times.schedule import Stretch, whole_days
 from jarvis.tools.results import Wording
 
+MOST_MOVED = 31
+"""Rings of one series, in one request."""
+
 Scope = Literal["series", "next", "ask"]
 
 
@@ -116,8 +119,11 @@ def moved(timer: Timer, found: Found, scope: Scope, text: str, seconds: int, say
         if to <= now:
             raise _anew("timers.passed")
         wall = to.replace(tzinfo=None)
-        if found.days and len([*found.rings(timer, now)]) > 1:
-            for each in found.rings(timer, now):
+        rings = [*found.rings(timer, now)] if found.days else [ring]
+        if len(rings) > MOST_MOVED:
+            raise _anew("timers.say_the_repeat")
+        if rings[1:]:
+            for each in rings:
                 series = series.moving(each, each + (wall - ring))
             return Change("moved_days", timer, timer.scheduled(series, now), wall)
         return Change("moved_once", timer, timer.scheduled(series.moving(ring, wall), now), wall)

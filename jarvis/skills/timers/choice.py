@@ -62,7 +62,7 @@ class Found:
     def rings(self, timer: Timer, now: datetime) -> Iterator[datetime]:
         first, last = self.days or (datetime.min, datetime.max)
         rings = islice(takewhile(lambda ring: ring <= last, timer.rings(now, first)), MOST_RINGS_LOOKED_AT)
-        return (ring for ring in rings if not self.when or _is_at(ring, self.when))
+        return (ring for ring in rings if not self.when or self.when.repeats or _is_at(ring, self.when))
 
 
 def find(wanted: Wanted, timers: Sequence[Timer], say: Wording) -> Found:
