@@ -125,6 +125,13 @@ def test_in_french(listener, request_, reply):
     assert listener.say(request_) == reply
 
 
+@pytest.mark.parametrize("request_", ["mets-y des ballons et des bougies", "mets du lait de coco", "mets la lumière"])
+def test_in_french_to_put_is_mostly_not_to_play(listener, request_):
+    listener.language = "fr"
+    listener.say(request_)
+    assert "play" not in [tool for tool, _ in listener.calls]
+
+
 def test_two_fits_are_a_question_and_its_answer_plays(listener, queued):
     assert listener.say("play River") == "Do you mean River by Leon Bridges or River by Joni Mitchell?"
     assert not queued

@@ -40,8 +40,10 @@ def play(known: Known, text: str, shuffle: bool = False, verb: Verb = "play") ->
 def _is_about_music(known: Known, verb: Verb, text: str, meant: Wish, found: Found) -> bool:
     """The less the verb says, the more the words must: "switch on the lights" asks for no song of that name."""
     kinds, is_a_bare_name = {fit.wish.kind for fit in found.fits}, meant == Wish(meant.name) != Wish()
-    if verb == "put on" and is_a_bare_name:
-        return found.is_named and not (kinds <= {"track", "album"} and _holds(known, "a_thing", meant.name))
+    if verb == "put on" and not found.is_named:
+        return meant.kind != "any" or not meant.name
+    if verb == "put on":
+        return not (is_a_bare_name and kinds <= {"track", "album"} and _holds(known, "a_thing", text))
     if verb == "switch" and not found.is_named:
         return meant == Wish(kind="station")
     if verb == "switch" and is_a_bare_name:

@@ -83,8 +83,8 @@ class Search:
         else:
             yield from self._stations(wish, nearly)
             for tag, name, score in self.library.named(wish.name, _TAGS.get(wish.kind, ()), nearly=nearly):
-                # Titles lie so close together that a near one is as likely another song.
-                is_doubtful = tag in ("title", "album") and score < names.PART_OF_IT
+                # Titles lie so close together that one with other vowels is as likely another song.
+                is_doubtful = tag in ("title", "album") and score <= names.SURE
                 score = min(score, names.NOT_QUITE_SURE) if is_doubtful else score
                 yield from _grouped(tag, name, self._tracks_of(tag, name), score)
 

@@ -45,7 +45,9 @@ def of(wish: Wish, language: str) -> list[Wish]:
 def likeliest(wish: Wish, language: str) -> Wish:
     """With no library to go by: a reading that knows its kind, with the fewest words left in its names."""
     readings = [each for each in of(wish, language) if each.kind not in ("artist", "genre") or not each.name]
-    best = min(readings or [wish], key=lambda each: (each.kind == "any", len(each.name + each.by)))
+    telling = [each for each in readings if each.kind != "any" or not each.name]
+    best = min(telling, key=lambda each: len(each.name + each.by), default=None)
+    best = best or next((each for each in readings if each.by), wish)
     return Wish(_as_said(best.name, wish.name), best.kind, _as_said(best.by, wish.name))
 
 
