@@ -152,9 +152,9 @@ def use():
 
 def fill_more():
     """With what the first release lacked."""
-    call("set_alarm", when="06:30", days=["monday", "friday"], label="swim")
+    call("set_alarm", when="06:30", days=["mon", "fri"], label="swim")
     call("set_alarm", when="2031-03-03T05:15")
-    call("set_alarm", when="21:45", days=["saturday", "sunday"], label="pills")
+    call("set_alarm", when="21:45", days=["sat", "sun"], label="pills")
     call("change_timer", action="skip", which="pills")
     call("set_timer", seconds=600, label="bread")
     call("change_timer", action="pause", which="bread")

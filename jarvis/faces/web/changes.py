@@ -55,8 +55,8 @@ def carry_out(
 ) -> dict[str, Outcome]:
     """In order, and each once. One that can't be made holds up no other."""
     outcomes = {}
-    with receipts.editing() as done:
-        for change in changes:
+    for change in changes:
+        with receipts.editing() as done:
             outcome = outcomes[change.id] = Outcome() if change.id in done else _tried(make, change, done)
             if not (outcome.clash or outcome.refusal):
                 done.setdefault(change.id, outcome.number)

@@ -33,7 +33,7 @@ class Consent(BaseModel):
 
 
 @router.get("/conversation")
-def conversation(home: TheHome, limit: int = Query(200, ge=1, le=10_000)) -> list[dict[str, Any]]:
+def open_conversation(home: TheHome, limit: int = Query(200, ge=1, le=10_000)) -> list[dict[str, Any]]:
     """The end of the open conversation, as `jarvis transcript --json` gives it."""
     return Conversations(home).transcript(limit)
 

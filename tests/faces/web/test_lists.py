@@ -1,5 +1,9 @@
+from datetime import datetime
+from pathlib import Path
 from unittest.mock import ANY
 
+from jarvis.core import files, soul
+from jarvis.memory.conversation import Conversations
 from jarvis.memory.facts import Facts
 from jarvis.skills.lists.store import Todos
 
@@ -58,3 +62,33 @@ def test_named_lists_are_made_listed_and_added_to(api):
     assert api.get("/api/lists").json() == ["Packing", "Shopping"]
     listed = {todo["task"]: todo["list"] for todo in api.get("/api/todos").json()}
     assert listed == {"Call the bank": "", "Eggs": "Shopping"}
+
+
+def sync(api, *changes):
+    return api.post("/api/sync/todos", json={"changes": changes}).raise_for_status().json()
+
+
+def test_a_change_noted_in_the_first_format_is_not_made_again_and_its_todo_is_known(api, home):
+    files.replace(Todos(home).path, "- [ ] #7 Oat milk\n")
+    files.replace(
+        home.state / "web-todos.json", (Path(__file__).parents[2] / "fixtures/formats/web-done-1.json").read_text()
+    )
+    add = {"id": "p00c0ffee00c0ffee", "do": "add", "wanted": {"task": "Milk"}, "on": {"name": ""}}
+    assert [(todo["key"], todo["task"]) for todo in sync(api, add)["items"]] == [(add["id"], "Oat milk")]
+
+
+def test_a_deleted_list_keeps_what_the_page_never_saw_and_a_refusal_holds_up_nothing(api, home):
+    files.replace(home.soul_file, soul.DEFAULT + "- language: klingon\n")
+    files.replace(Todos(home).path, "## Market\n- [ ] #1 Eggs\n- [ ] #2 Jam\n")
+    too_long = {"id": "too-long", "do": "add", "wanted": {"task": "a" * 501}, "on": {"name": ""}}
+    seen = {"seen": [{"key": 1, "task": "Eggs"}], "on": {"name": "Shop", "numbers": [1]}}
+    outcomes = sync(api, too_long, {"id": "deletion", "do": "remove", **seen})["outcomes"]
+    assert "500 characters" in outcomes["too-long"]["refusal"] and "Jam" in outcomes["deletion"]["notice"]
+    assert [(todo.list, todo.task) for todo in Todos(home).list()] == [("Market", "Jam")]
+
+
+def test_a_deleted_memory_is_erased_from_the_conversation(api, home):
+    conversations = Conversations(home)
+    conversations.add_user(conversations.current(datetime.now(), 8), "1", "remember that my PIN is 4711", "room")
+    api.delete(f"/api/memories/{Facts(home).add('My PIN is 4711').id}")
+    assert "4711" not in api.get("/api/transcript").text + api.get("/api/conversations").text
