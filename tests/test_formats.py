@@ -36,7 +36,7 @@ def test_a_change_kept_in_the_first_format_can_still_be_undone(home):
     files.replace(todos := Todos(home).path, "- [ ] #1 bread\n- [ ] #2 milk\n")
     history = (FORMATS / "undo-1.json").read_text().replace("/home/me/Jarvis", str(home.box))
     files.replace(home.state / "undo.json", history)
-    assert "milk" in undo(Context(home))
+    assert "milk" in undo(Context(home)).changes[0]
     assert todos.read_text() == "- [ ] #1 bread\n"
 
 

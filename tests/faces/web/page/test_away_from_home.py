@@ -77,9 +77,9 @@ def test_two_dates_for_one_todo_are_both_shown_and_the_other_fields_merge(shoppi
     until(lambda: "[x] #1 Tax (due 2090-05-09, high priority)" in Todos(home).path.read_text(), "the user's date")
 
 
-@pytest.mark.parametrize("lost", ["there", "back"])
-def test_an_item_is_added_once_whichever_way_its_request_is_lost(shopping, home, expect, lost):
-    page = shopping("- [x] #1 Milk")
+@pytest.mark.parametrize(("lost", "ticked"), [("there", "Milk"), ("back", "Tea")])
+def test_an_item_is_added_once_whichever_way_its_request_is_lost(shopping, home, expect, lost, ticked):
+    page = shopping(f"- [x] #1 {ticked}")
     page.evaluate(
         "(lost) => (network.fate = (_, { body }) => (body?.includes('Milk') ? (window.wasLost = lost) : ''))", lost
     )
@@ -91,7 +91,7 @@ def test_an_item_is_added_once_whichever_way_its_request_is_lost(shopping, home,
     page.reload()
     expect(page.locator("#todos li:not(.unsaved)")).to_have_count(2)
     expect(page.locator("#todos .unsaved")).to_have_count(0)
-    assert stored(home) == ["Shopping: Milk ✓", "Shopping: Oat milk" if lost == "back" else "Shopping: Milk"]
+    assert stored(home) == [f"Shopping: {ticked} ✓", "Shopping: Oat milk" if lost == "back" else "Shopping: Milk"]
 
 
 def test_a_tick_on_a_line_that_became_another_thing_asks_by_the_old_name(shopping, offline, home, expect):
