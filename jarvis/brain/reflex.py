@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 
 from jarvis import languages
@@ -18,7 +19,7 @@ from jarvis.understanding import basics, requests
 from jarvis.understanding.actions import Call, ForTheModel
 from jarvis.understanding.grammar import Rule
 from jarvis.understanding.known import Known
-from jarvis.understanding.recognizer import Recognizer
+from jarvis.understanding.recognizer import Recognizer, TooTangled
 
 LONGEST_REQUEST_CHARACTERS = 300
 
@@ -85,8 +86,11 @@ class Reflex:
                 return found.plan.otherwise
         if self._context.language not in languages.known() and basics.code_of(self._context.language):
             return basics.Phrasebook(self._context.language).error("no_intent")
-        part = self._is_plain and requests.unplaced(self._recognizer, requests.tidy(self._text, self._recognizer.known))
-        return self._context.say("common.not_that_part", part=part) if part else ""
+        with suppress(TooTangled):
+            text = requests.tidy(self._text, self._recognizer.known) if self._is_plain else ""
+            if part := requests.unplaced(self._recognizer, text):
+                return self._context.say("common.not_that_part", part=part)
+        return ""
 
 
 def of_a_routine(context: Context, request: str) -> Reflex:

@@ -1,6 +1,7 @@
 """What a request means after the last one from the same place. It is pure: the brain carries the decision out."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -9,7 +10,7 @@ from jarvis.dialogue import answers
 from jarvis.dialogue.state import Dialogue, PendingQuestion, Topic
 from jarvis.understanding import amending, reasons, requests
 from jarvis.understanding.actions import ForTheModel, Say
-from jarvis.understanding.recognizer import Match, Recognizer
+from jarvis.understanding.recognizer import Match, Recognizer, TooTangled
 
 MOST_REASONS = 3
 
@@ -37,11 +38,13 @@ def decide(
             readings = _after_a_topic(recognizer, dialogue.topic if is_usable else Topic(), text, after_the_model)
         return next(filter(None, readings), None)
 
-    whole = of(text)
-    if whole and not any(isinstance(each.plan, ForTheModel) for each in whole.matches):
-        return whole
-    shorter = filter(None, map(of, islice(reasons.without_a_reason(recognizer, text), MOST_REASONS)))
-    return next((each for each in shorter if _stands_alone(recognizer, each)), whole)
+    with suppress(TooTangled):
+        whole = of(text)
+        if whole and not any(isinstance(each.plan, ForTheModel) for each in whole.matches):
+            return whole
+        shorter = filter(None, map(of, islice(reasons.without_a_reason(recognizer, text), MOST_REASONS)))
+        return next((each for each in shorter if _stands_alone(recognizer, each)), whole)
+    return None
 
 
 def _stands_alone(recognizer: Recognizer, decision: Decision) -> bool:

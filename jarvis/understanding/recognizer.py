@@ -14,9 +14,15 @@ from jarvis.understanding.templates import Reading
 from jarvis.understanding.utterance import Utterance
 
 LONGEST_LOOSE_FRAGMENT_WORDS = 3
+MOST_READINGS = 80
+"""Of the parts of one request. Three requests with a repair take about 30."""
 
 Planned = Sequence[Step] | JarvisError | ForTheModel
 """An error is a question back, or a refusal."""
+
+
+class TooTangled(Exception):
+    """The request has more joints and repairs than are worth trying."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +60,8 @@ class Recognizer:
     def match(self, text: str) -> Match | None:
         """The surest one that he can act on, or else the surest that is for the model."""
         if text not in self._matches:
+            if len(self._matches) >= MOST_READINGS:
+                raise TooTangled
             best = None
             for found in self._candidates(self.heard(text)):
                 if not isinstance(found.plan, ForTheModel):
@@ -82,10 +90,13 @@ class Recognizer:
         """Whether free text holds a time, an exception or another order, which would be stored and not obeyed."""
         if self.grammar.actions[action].free_text == "verbatim":
             return False
-        words = heard.words
+        words, phrases = heard.words, self.grammar.common.phrases
+        # With no list named after them, nothing shows that "and order a pizza" is an item.
+        is_open_ended = self.grammar.actions[action].free_text == "items" and places.stop in heard.ends
         return (
-            any(end == places.stop and not clock.is_bare for end, clock in clocks(words, places.start))
-            or heard.holds(self.grammar.common.phrases["further"], places)
+            (is_open_ended and heard.holds(phrases["another_order"], places))
+            or any(end == places.stop and not clock.is_bare for end, clock in clocks(words, places.start))
+            or heard.holds(phrases["further"], places)
             or any(words.past("common.exceptions", place) for place in places[1:])
             or any(end <= places.stop for place in places for end, _ in time_beside_text(words, place))
         )

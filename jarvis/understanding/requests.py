@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from jarvis.times.numbers import durations, numbers
-from jarvis.times.words import split
+from jarvis.times.words import Words, split
 from jarvis.understanding import amending, pieces
 from jarvis.understanding.actions import ForTheModel, Known
 from jarvis.understanding.recognizer import Match, Recognizer
@@ -14,6 +14,9 @@ MOST_JOINTS = 8
 """A request is parted at its first joints only, since each costs a pass over the grammar."""
 MOST_REPAIRS = 2
 LONGEST_TAKEN_BACK_WORDS = 4
+
+_FALSE_START = re.compile(r"(?i)^((?:[^\W\d]+ ){0,2}[^\W\d]+),? (?=\1 \w)")
+"""As in "set a, set a timer"."""
 
 
 def tidy(text: str, known: Known) -> str:
@@ -26,14 +29,17 @@ def tidy(text: str, known: Known) -> str:
     text = re.sub(noise, lambda found: found[0] if found[0].isupper() else _left_by(found, known), text)
     for twice, once in known.say.words("common.padded").items():
         text = re.sub(rf"(?i)\b{twice}\b,?", once, text)
-    return " ".join(text.split()).strip(" ,")
+    return _FALSE_START.sub("", " ".join(text.split()).strip(" ,"))
 
 
 def _left_by(noise: re.Match[str], known: Known) -> str:
-    """In "eggs, um, milk" a comma still parts the items, and in "for, um, 5 minutes" it only marked the pause."""
+    """In "eggs, um, milk and tea" a comma still parts the items. In "for, um, 5 minutes" it only marked a pause."""
     neighbours = split(noise.string[: noise.start()])[-1:]
     is_after_grammar = set(neighbours) <= set(known.say.words("common.fillers").split())
-    return ", " if noise[0][0] == noise[0][-1] == "," and not is_after_grammar else " "
+    words = Words(split(noise.string), known.language)
+    marks = ("common.joiners", "common.repairs", "common.weak_repairs")
+    has_parts = any(words.past(table, at) for table in marks for at in range(len(words.words)))
+    return ", " if noise[0][0] == noise[0][-1] == "," and has_parts and not is_after_grammar else " "
 
 
 def understand(recognizer: Recognizer, text: str, repairs: int = MOST_REPAIRS) -> list[Match]:
@@ -105,7 +111,9 @@ def _rests(recognizer: Recognizer, heard: Placed, joint: range, first: Match, ma
         if (found := _several(recognizer, wording)) and not found[0].is_fragment:
             yield found
             return
-    if not may_lean or heard.words.past("common.exceptions", joint.stop):
+    # With no "and" to come, "for twenty, twenty five minutes" is a second try and no series.
+    is_a_series = any(each for each in _joints(heard) if each.start >= joint.start)
+    if not may_lean or not is_a_series or heard.words.past("common.exceptions", joint.stop):
         return
     for end in range(1, min((filled.words.start for filled in first.reading.slots.values()), default=0) + 1):
         for wording in wordings:

@@ -34,6 +34,9 @@ def after(home, turns, language="en"):
     [
         ("add um milk and also jam to the shopping list", ["jam", "milk"]),
         ("set a timer for, uh, about 20 minutes", ["20m"]),
+        ("set a, set a timer for five minutes", ["5m"]),
+        ("remind me to, um, buy, er, stamps at 4", ["buy stamps Mon 16:00"]),
+        ("add eggs, um, quinces and tea to my shopping list", ["eggs", "quinces", "tea"]),
         ("add bread, no wait, bagels", ["bagels"]),
         ("add bread no wait bagels to my shopping list", ["bagels"]),
         ("add milk and bread, sorry, bagels to my shopping list", ["bagels", "milk"]),
@@ -124,6 +127,8 @@ def test_and_so_in_french(home, turns, result):
         "set a pasta timer for 9 minutes and a sauce timer for 20 minutes > make that 15",
         "remind me at 5 to call Sam > no, Tom",
         "wake me at 7 > what about Thursday",
+        "wake me at 7 > add milk and order a pizza",
+        "wake me at 7 > set a timer for twenty, twenty five minutes",
         "wake me at 7 every day > I'm off on Friday so cancel my alarm",
         "wake me at 7 > cancel my alarm, I'm only joking",
         "wake me at 7 > set a timer for 5 minutes, I want the radio too",
