@@ -58,11 +58,12 @@ def wakes(played: Signal, in_the_room: Signal, *, monitored: bool) -> Iterator[f
     heard = to_samples(in_the_room + np.random.default_rng(1).normal(0, ROOM_NOISE, len(played)))
     path, detector, reference = EchoPath(EchoCanceller()), load_detector(clips.DEFAULTS, Ears()), to_samples(played)
     path.monitor(monitored)
+    second = load_detector(clips.DEFAULTS, Ears())
     for at in range(0, len(heard) - BLOCK_SAMPLES, BLOCK_SAMPLES):
         path.captured(BLOCK_SAMPLES)
         for frame in reference[at : at + BLOCK_SAMPLES].reshape(-1, FRAME) if monitored else ():
             path.played(frame)
-        if detector(path.clean(heard[at : at + BLOCK_SAMPLES]).without_him):
+        if detector(path.clean(heard[at : at + BLOCK_SAMPLES]).without_him) and not path.has_just_played(second):
             yield at / RATE
 
 

@@ -17,6 +17,8 @@ TAIL_FRAMES = 60
 MOST_LEAD_FRAMES = 30
 MONITOR_HOLD_FRAMES = 8
 """A speaker's monitor may be as late as the echo itself, so the microphone waits this long for it."""
+# For looking for the wake word in what was played: how much is kept, how late it counts, and the detector's delay.
+KEPT_FRAMES, LATELY_FRAMES, AFTER_FRAMES = 300, 120, 30
 _SILENCE = np.zeros(FRAME, np.int16)
 
 
@@ -55,6 +57,7 @@ class EchoPath:
         self._next_frame: int | None = None
         self._tail = 0
         self._held = np.zeros(0, np.int16)
+        self._paired: deque[Samples] = deque(maxlen=KEPT_FRAMES)
         self.is_monitored = False
         """What is `played` is the speaker's monitor, which has other programs' sound as well as his own."""
 
@@ -93,10 +96,16 @@ class EchoPath:
         frames = [self._clean_frame(frame) for frame in block.reshape(-1, FRAME)]
         return Heard(*np.concatenate(frames, axis=1))
 
+    def has_just_played(self, detector: Callable[[Samples], bool]) -> bool:
+        """Whether the wake word came from the speaker. After a stutter, the cancellers let a moment of echo through."""
+        found = [detector(frame) for frame in (*self._paired, *[_SILENCE] * AFTER_FRAMES)]
+        return any(found[-LATELY_FRAMES - AFTER_FRAMES :])
+
     def _clean_frame(self, near: Samples) -> Heard:
         far = _SILENCE
         while self._references and self._references[0][0] <= self._cleaned_frames:
             far = self._references.popleft()[1]
         self._cleaned_frames += 1
+        self._paired.append(far)
         self._tail = TAIL_FRAMES if np.count_nonzero(far) else max(self._tail - 1, 0)
         return self._canceller(near, far) if self._tail else Heard(near, near, _SILENCE)

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -40,7 +41,7 @@ class AudioProcess:
         self,
         devices: Devices,
         canceller: Canceller,
-        hears_wake_word: Callable[[Samples], bool],
+        new_wake_detector: Callable[[], Callable[[Samples], bool]],
         is_speech: Callable[[Samples], bool],
         speaker_rate: int,
         lead_in_seconds: float,
@@ -49,7 +50,8 @@ class AudioProcess:
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._inbox = inbox
-        self._devices, self._hears_wake_word, self._report, self._clock = devices, hears_wake_word, report, clock
+        self._devices, self._report, self._clock = devices, report, clock
+        self._hears_wake_word, self._second_detector = new_wake_detector(), cache(new_wake_detector)
         self._cues = {
             name: RowCutter(speaker_rate, speaker_rate).cut(cue(name, speaker_rate)) for name in ("chime", "waiting")
         }
@@ -149,10 +151,13 @@ class AudioProcess:
         self._tape.append(heard)
         frames = heard.without_him.reshape(-1, FRAME)
         for count, frame in enumerate(frames, 1):
-            if self._hears_wake_word(frame):
+            if self._hears_wake_word(frame) and not self._has_played_it():
                 position = self._tape.position - (len(frames) - count) * FRAME
                 self._talkers.woke(position)
                 self._report(Woke(position))
+
+    def _has_played_it(self) -> bool:
+        return self._echo.is_monitored and self._echo.has_just_played(self._second_detector())
 
     def _count_zeros(self, block: Samples) -> None:
         period = REOPEN_ON_ZEROS_SECONDS * RATE

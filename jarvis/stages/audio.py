@@ -14,7 +14,7 @@ def main(worker: Worker, parts: Parts) -> None:
     process = AudioProcess(
         parts.devices(),
         parts.canceller(),
-        parts.wake_detector(),
+        parts.wake_detector,
         parts.speech_detector(),
         parts.speaker_rate,
         parts.settings.audio.lead_in_seconds,

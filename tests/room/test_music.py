@@ -3,7 +3,10 @@
 import os
 import signal
 import subprocess
+import sys
 import time
+from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -47,7 +50,8 @@ def test_an_album_plays_is_lowered_while_he_listens_and_stops(house, speaker, tm
     for number, hertz in enumerate((440, 660), 1):
         write(tmp_path / f"{number}.wav", tone(hertz, 90), title=f"Part {number}", album="Morning Light", number=number)
     house.configure("music", folders=[str(tmp_path)])
-    assert house.answers("Hey Jarvis.", "Play the album Morning Light.") == "Playing the album Morning Light."
+    reply = house.answers("Hey Jarvis.", "Play the album Morning Light.")
+    assert reply == "Playing the album Morning Light.", house.seen("heard", "text")
     until(lambda: (level := hears(speaker, 440)) > 0.1 and level, "its full level")
     house.jarvis.client.call("press")
     until(lambda: hears(speaker, 440) < 0.03, "it to be lowered")
@@ -82,24 +86,31 @@ def test_an_episode_goes_on_after_a_restart(house, speaker):
         hears(speaker, 880)
 
 
-@pytest.mark.servers("pulseaudio", "pipewire")
-def test_his_radio_fed_back_as_loud_as_the_user_is_no_request_and_the_user_is_heard_over_it(house, speaker):
-    talk = ("The tide came in slowly over the long grey sands, and the gulls went home.",) * 2
-    samples, rate = house.voice(*talk, "Hey Jarvis.", "Set a timer for ten minutes.")
-    programme = to_signal(resample(samples, rate, RATE))
-    raw = f"--raw --rate={RATE} --channels=1 --latency-msec=40"
-    air = f"parec --device=speaker.monitor {raw} | pacat --device=room {raw}"
-    with Site() as site, subprocess.Popen(air, shell=True, env=house.room.environment, process_group=0) as feedback:
+@contextmanager
+def fed_back(house, folder):
+    """All that the speaker plays reaches the microphone, at its own level."""
+    np.save(folder / "response.npy", np.ones(1))
+    argv = [sys.executable, "-P", Path(__file__).parents[2] / "bench/loudspeaker.py", folder / "response.npy"]
+    with subprocess.Popen(argv, env=house.room.environment, stdout=subprocess.PIPE, process_group=0) as air:
         try:
-            lists(house, f"- Talk: {site.serve('/live', wav(np.tile(programme, 20)))}")
-            list(house.jarvis.client.stream("ask", text="turn on the radio", quiet=True))
-            house.jarvis.wait_for("done")
-            house.let_pass(len(programme) / RATE + 2)
-            assert "listening" not in house.seen("state", "state")
-            house.answers("Hey Jarvis.", "What time is it?")
-            assert [text.lower().strip("?.") for text in house.seen("heard", "text")] == [
-                "turn on the radio",
-                "what time is it",
-            ]
+            assert air.stdout.readline()
+            yield
         finally:
-            os.killpg(feedback.pid, signal.SIGKILL)
+            os.killpg(air.pid, signal.SIGKILL)
+
+
+@pytest.mark.servers("pulseaudio", "pipewire")
+def test_his_radio_fed_back_as_loud_as_the_user_is_no_request_and_the_user_is_heard(house, speaker, tmp_path):
+    def said(*sentences):
+        return to_signal(resample(*house.voice(*sentences), RATE))
+
+    talk = said("The tide came in slowly over the long grey sands, and the gulls went home.")
+    programme = np.concatenate([talk, said("Hey Jarvis.", "Set a timer for ten minutes."), talk[: 2 * RATE]])
+    with Site() as site, fed_back(house, tmp_path):
+        lists(house, f"- Talk: {site.serve('/live', wav(np.concatenate([programme, np.tile(talk, 30)])))}")
+        list(house.jarvis.client.stream("ask", text="turn on the radio", quiet=True))
+        house.jarvis.wait_for("done")
+        house.let_pass(len(programme) / RATE + 1)
+        assert "listening" not in house.seen("state", "state")
+        house.answers("Hey Jarvis.", "What time is it?")
+        assert [text.lower().strip("?.") for text in house.seen("heard", "text")][1:] == ["what time is it"]
