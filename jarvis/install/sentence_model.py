@@ -3,6 +3,7 @@
 import json
 import logging
 from pathlib import Path
+from typing import Any
 
 from jarvis.install import hub
 
@@ -36,9 +37,9 @@ def _write_graph(folder: Path, path: Path) -> None:
     tensors["scale"] = np.array((width // heads) ** -0.5, np.float32)
     nodes: list[onnx.NodeProto] = []
 
-    def node(kind: str, *inputs: str, **attributes: object) -> str:
+    def node(kind: str, *inputs: str, **attributes: Any) -> str:
         tensors.update({name: weights[name] for name in inputs if name in weights and name not in tensors})
-        nodes.append(onnx.helper.make_node(kind, inputs, [f"n{len(nodes)}"], None, None, None, None, **attributes))
+        nodes.append(onnx.helper.make_node(kind, inputs, [f"n{len(nodes)}"], **attributes))
         return nodes[-1].output[0]
 
     def dense(given: str, name: str) -> str:
