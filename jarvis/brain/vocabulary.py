@@ -4,6 +4,7 @@ A skill adds its own in a module `hearing`, with `names(home, language)`, `comma
 """
 
 import re
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -12,20 +13,21 @@ from jarvis import languages
 from jarvis.core import skills
 from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
+from jarvis.dialogue.state import Dialogues
 from jarvis.memory.facts import Facts
 from jarvis.memory.matching import fillers
 from jarvis.skills.lists.store import Todos
 from jarvis.skills.timers.store import Timers
 from jarvis.speech.recognizer import Expected
 
-MOST_WORDS = 20
+MOST_WORDS, MOST_CHOICES = 20, 6
 SPELLED_OUT = re.compile(r"(?<![\w-])(?:[^\W\d_]-){2,39}[^\W\d_](?![\w-])")
 """As in "K-A-L-E"."""
 
 
 def expected(home: Home, own: Sequence[str], codes: Sequence[str]) -> Expected:
     """`own` are the words in the settings, and `codes` the languages."""
-    commands: list[str] = []
+    commands = _choices(home)
     names: list[str] = []
     usual: list[str] = []
     for language in codes:
@@ -34,6 +36,14 @@ def expected(home: Home, own: Sequence[str], codes: Sequence[str]) -> Expected:
             commands += [*_of_skills("commands", home, language), *languages.words(language, "hearing.commands")]
             usual += languages.words(language, "hearing.usual")
     return Expected(tuple(dict.fromkeys(commands)), tuple(dict.fromkeys(names)), (*own, *taught(home)), tuple(usual))
+
+
+def _choices(home: Home) -> list[str]:
+    """Those of the question that he has just asked."""
+    with suppress(JarvisError, OSError):
+        if question := Dialogues(home, time.time()).last().question:
+            return [*question.choices][:MOST_CHOICES]
+    return []
 
 
 def _of_skills(kind: str, home: Home, language: str) -> Iterator[str]:

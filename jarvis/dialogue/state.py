@@ -92,6 +92,10 @@ class Dialogues:
         found = self._read().get(turn)
         return found.faded(self._now) if found and place in (None, found.place) else Dialogue()
 
+    def last(self) -> Dialogue:
+        """What is left of the newest turn, wherever it was."""
+        return [Dialogue(), *self._read().values()][-1].faded(self._now)
+
     @contextmanager
     def editing(self, turn: str, place: str) -> Iterator[Dialogue]:
         with files.locked(self._path):

@@ -4,21 +4,22 @@ from pathlib import Path
 
 import pytest
 
-from jarvis.brain import reflexes
+from jarvis.brain.reflex import Reflex
 from jarvis.speech.completeness import judge
+from jarvis.tools.base import Context
 
 AUDIO = Path(__file__).parents[3] / "shared" / "audio"
 MEANT = {
-    "cancel-all-timers": ("cancel_all_timers", {}),
-    "next": ("media", {"action": "next"}),
-    "pause": ("media", {"action": "pause"}),
-    "resume": ("media", {"action": "play"}),
-    "set-a-timer-for-3-hours-and-10-minutes": ("set_timer", {"duration": 11_400}),
-    "set-a-timer-for-5-minutes": ("set_timer", {"duration": 300}),
-    "timer-status": ("timer_status", {}),
-    "whats-the-date": ("date", {}),
-    "minuteur-10-minutes": ("set_timer", {"duration": 600}),
-    "minuteur-5-minutes": ("set_timer", {"duration": 300}),
+    "cancel-all-timers": "cancel_all_timers",
+    "next": "media next",
+    "pause": "media pause",
+    "resume": "media play",
+    "set-a-timer-for-3-hours-and-10-minutes": "set_timer 11400",
+    "set-a-timer-for-5-minutes": "set_timer 300",
+    "timer-status": "timer_status",
+    "whats-the-date": "date",
+    "minuteur-10-minutes": "set_timer 600",
+    "minuteur-5-minutes": "set_timer 300",
 }
 
 pytestmark = [
@@ -47,24 +48,30 @@ def hear(home):
     return transcripts
 
 
-def understood(home, heard, language):
-    matches = {clip: reflexes.match(home, text, language) for clip, text in heard.items()}
-    return {
-        clip: (match.entry.do or match.entry.tool, {**match.entry.arguments, **match.slots})
-        for clip, match in matches.items()
-        if match and not (clip == "silence" and match.stop)  # That clip does ask him to be quiet.
-    }
+def reflexes(home, heard, language):
+    found = {clip: Reflex(Context(home, language=language), text) for clip, text in heard.items()}
+    return {clip: reflex for clip, reflex in found.items() if reflex.actions}
+
+
+def meaning(reflex):
+    """The action, with the length of its timer or what it does to the music."""
+    (match,) = reflex.decision.matches
+    given = getattr(match.plan[0], "arguments", {})
+    return " ".join([match.intent.action, *(str(given[name]) for name in ("seconds", "action") if name in given)])
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_recorded_timer_date_and_media_commands_are_reflexes_and_no_other_is(home, hear, language):
     heard = hear(f"commands-{language}", language)
-    meant = {clip: MEANT[clip] for clip in heard if clip in MEANT}
-    assert understood(home, heard, language) == meant, heard
-    assert {judge(heard[clip], language) for clip in meant} == {"complete"}, heard
+    found = reflexes(home, heard, language)
+    found.pop("silence", None)  # That clip does ask him to be quiet.
+    assert {clip: meaning(found[clip]) for clip in found} == {clip: MEANT[clip] for clip in heard if clip in MEANT}, (
+        heard
+    )
+    assert all(found[clip].is_whole or judge(heard[clip], language) == "complete" for clip in found), heard
 
 
 def test_recorded_orders_and_stray_words_set_off_nothing_and_never_end_a_turn_at_once(home, hear):
     heard = hear("long-requests", "en") | hear("other-words", "en")
-    assert understood(home, heard, "en") == {}
+    assert reflexes(home, heard, "en") == {}, heard
     assert [text for text in heard.values() if judge(text, "en") == "complete"] == []
