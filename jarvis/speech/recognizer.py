@@ -8,7 +8,8 @@ from jarvis.languages.spelling import plain
 if TYPE_CHECKING:
     from jarvis.audio.pcm import Samples
 
-DOUBTFUL_PROBABILITY = 0.5
+DOUBTFUL_PROBABILITY = 0.7
+"""Under it, more than half of Parakeet's words in the benchmark's accents and commands were wrong."""
 COMMAND_ODDS, NAME_ODDS, TAUGHT_ODDS = 10, 30, 3000
 """How many times likelier each is for being expected. Tuned on the benchmark's tuning half."""
 

@@ -106,8 +106,7 @@ class Transcriber:
         start, words = (0, first(samples)) if woke_at is None else _after_wake_word(samples, woke_at, first)
         samples = samples[start:]
         least = min((word.probability for word in words), default=0.0)
-        enough = DOUBTFUL_PROBABILITY if expected.is_command(words) else SURE_WITHOUT_VOICE
-        if least < enough and self._voice(samples) < CLEAR_VOICE:
+        if least < SURE_WITHOUT_VOICE and self._voice(samples) < CLEAR_VOICE:
             return []
         # Parakeet may give nothing for clear speech, and is weak on a word or two.
         is_weak = not words or (len(words) <= BRIEF_WORDS and len(samples) < BRIEF_SAMPLES)

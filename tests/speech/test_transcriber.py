@@ -47,7 +47,7 @@ def transcribe(first, second=None, voice=1.0, samples=None, **more):
     )
 
 
-@pytest.mark.parametrize(("text", "probability"), [("Okay.", 0.65), ("Yes.", 0.05), ("", 0)])
+@pytest.mark.parametrize(("text", "probability"), [("Okay.", 0.65), ("Yes.", 0.3), ("", 0)])
 def test_a_sound_with_no_clear_voice_is_nothing_and_gets_no_second_opinion(text, probability):
     assert transcribe(Scripted(said(text, probability)), Scripted(said("Yes.")), voice=0.6) == []
 
@@ -61,7 +61,7 @@ def test_a_faint_voice_counts_if_its_words_are_sure():
     [
         (said("Hold.", 0.3), said("Pause.", 0.6), "Pause.", False),
         (said("Hold.", 0.3), said("Thank you.", 0.9), "Hold.", True),
-        (said("Hold.", 0.3), said("hold", 0.4), "Hold.", False),
+        (said("Hold.", 0.3), said("hold", 0.6), "Hold.", False),
         (said("Yes.", 0.02), said("First.", 0.4), "Yes.", True),
         (said("Hold.", 0.9), said("Pause."), "Hold.", False),
         ([], said("A large coffee."), "A large coffee.", False),
