@@ -64,6 +64,13 @@ def replaced(old: str, new: str, known: Known, *, is_a_time: bool) -> str | None
     else:
         return _finished(before, new, known) if is_a_time else None
     found = spans(kind, before)
+    if (
+        found
+        and kind is numbers
+        and before.words.past("of_a", found[-1].stop)
+        and before.words.past("fractions", found[-1].start)
+    ):
+        return None  # "Half a dozen" is one amount.
     return before.with_other(found[-1].start, found[-1].stop, new) if found else None
 
 

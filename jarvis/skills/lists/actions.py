@@ -4,10 +4,11 @@
 mentioned at all, so the words count only if what they name is on a list, or is something to buy.
 """
 
+import re
 from collections.abc import Sequence
 
 from jarvis.core.errors import Missing, Unclear
-from jarvis.skills.lists import items, list_names, references, tools
+from jarvis.skills.lists import items, list_names, references, tools, vocabulary
 from jarvis.skills.lists.list_names import TO_DO
 from jarvis.times import read_when
 from jarvis.understanding import slots
@@ -27,8 +28,12 @@ def add_to_list(
     it: bool = False,
     loosely: bool = False,
     if_goods: bool = False,
+    is_one: bool | None = None,
 ) -> Plan:
-    """`if_goods` is for words such as "we need", which are about shopping only if what follows is."""
+    """`if_goods` is for words such as "we need", which are about shopping only if what follows is.
+
+    `is_one` answers the question about words that he could not part.
+    """
     day, language = read_when(time or when) if time or when else None, known.language
     if (name := references.list_named(known, label, it, may_be_new=True)) is None or references.is_among(
         known, text, "people"
@@ -41,11 +46,18 @@ def add_to_list(
     if (name := name or references.list_for(known, text, loosely)) is None:
         return None
     is_shopping, has_titles = list_names.is_shopping(name, language), references.is_among(known, name, "of_titles")
+    text = references.with_and_for_nor(known, text)
     parts = items.parts(text, language, is_shopping=is_shopping, has_titles=has_titles)
     if if_goods and not any(items.is_goods(part, language) or references.was_bought(known, part) for part in parts):
-        if not (known.topic.get("is_adding") and list_names.is_shopping(references.list_in_use(known), language)):
+        is_adding = known.topic.get("is_adding") and list_names.is_shopping(references.list_in_use(known), language)
+        if not is_adding or items.begins_a_clause(text, language):
             return None
         raise Unclear(known.say("lists.shall_i_add", items=text), choices={"yes": {"if_goods": False}})
+    if not (is_one or has_titles or name == TO_DO or "," in text) and (run := items.run_together(parts, language)):
+        if is_one is False:
+            raise Missing("lists.say_them_apart", slot="text")
+        choices: dict[str, dict[str, object]] = {"yes": {"is_one": True}, "no": {"is_one": False}}
+        raise Unclear(known.say("lists.is_it_one", item=run), choices=choices)
     if day or priority or (name == TO_DO and not parts[1:]):
         on = "" if name == TO_DO else name
         return [call(tools.add_todo, task=part, due_date=time or when, priority=priority, list=on) for part in parts]
@@ -56,6 +68,18 @@ def add_to_list(
 def add_more(known: Known, goods: str = "", text: str = "") -> Plan:
     """Shopping that is only named, just after some was added."""
     return add_to_list(known, goods or text, it=True) if known.topic.get("is_adding") else None
+
+
+@action
+def add_goods(known: Known, goods: str) -> Plan:
+    """For words that are about shopping only because they name goods: "the kids have finished the cereal"."""
+    return add_to_list(known, re.sub(r"['’]s$", "", goods), known.say("lists.shopping"))  # "The jam's used up".
+
+
+@action(free_text="items")
+def add_task(known: Known, text: str) -> Plan:
+    """ "I must remember to", if a task follows."""
+    return add_to_list(known, text, TO_DO) if items.is_task(text, known.language) else None
 
 
 @action
@@ -144,13 +168,45 @@ def tick_off(
 
 
 @action(free_text="items")
-def tick_off_as_told(known: Known, text: str) -> Plan:
-    """ "I've paid the rent", of "pay the rent"."""
-    if not items.begins_in_the_past(text, known.language):  # It spares most requests a look at the file.
+def tick_off_as_told(
+    known: Known,
+    text: str,
+    label: str = "",
+    is_ordered: bool = False,
+    has_ended: bool = False,
+    picked: Sequence[int] = (),
+) -> Plan:
+    """ "I've paid the rent", of "pay the rent". If it `is_ordered` too, the verb may be another than the task's.
+
+    `has_ended` is for "I've finished paying the rent".
+    """
+    # It spares most requests a look at the file.
+    if not (is_ordered or has_ended or items.begins_in_the_past(text, known.language)):
         return None
-    todos = (todo for todo in references.todos_on(known, "") if todo.status != "completed")
+    todos = (todo for todo in references.todos_on(known, label) if todo.status != "completed")
     told = [todo.number for todo in todos if items.is_in_the_past(text, todo.task, known.language)]
-    return call(tools.update_todo, todo=told, status="completed") if len(told) == 1 else None
+    if len(told) == 1:
+        return call(tools.update_todo, todo=told, status="completed")
+    what = text.partition(" ")[2]
+    return tick_off(known, what, label=label, picked=picked) if is_ordered and what else None
+
+
+@action(free_text="items")
+def put_back(known: Known, text: str, label: str = "") -> Plan:
+    """What was ticked off is opened again, and what was removed is added."""
+    if (name := references.list_named(known, label)) is None or references.is_among(known, text, "pointers"):
+        return None
+    if ticked := references.ticked(known, text, name):
+        return call(tools.update_todo, todo=ticked, status="pending")
+    was_just_removed = known.topic.get("last_action") == "remove_from_list"
+    return add_to_list(known, text, label, loosely=True, if_goods=not (label or was_just_removed))
+
+
+@action(free_text="items")
+def take_back_item(known: Known, text: str) -> Plan:
+    """ "Not the sugar", of what was just added."""
+    found = references.among_the_last(known, text) if known.just("lists", "is_adding") else []
+    return call(tools.delete_todo, todo=[todo.number for todo in found]) if len(found) == 1 else None
 
 
 @action(free_text="items")
@@ -205,9 +261,31 @@ def move_to_list(
 def reword_item(known: Known, text: str, new: str, label: str = "", picked: Sequence[int] = ()) -> Plan:
     meant = references.items_meant(known, text, 0, label, True, picked)
     is_one = meant and isinstance(meant["todo"], list) and len(meant["todo"]) == 1
-    if items.is_only_description(new, known.language):  # "Change the apples to 8".
-        new = f"{new} {items.bare(text, known.language)}"
+    if items.is_only_description(new, known.language):  # "Change the apples to green".
+        new = " ".join(vocabulary.noun_first(items.bare(text, known.language), new, known.language))
     return call(tools.update_todo, **meant, task=new) if meant and is_one else None
+
+
+@action
+def set_quantity(
+    known: Known,
+    quantity: str,
+    text: str = "",
+    goods: str = "",
+    label: str = "",
+    it: bool = False,
+    picked: Sequence[int] = (),
+) -> Plan:
+    """With `it`, only of an item that he has just named."""
+    if it:
+        found = references.among_the_last(known, goods)
+    else:
+        meant = references.items_meant(known, text or goods, 0, label, True, picked) or {}
+        found = [todo for todo in references.todos_on(known, "") if meant.get("todo") == [todo.number]]
+    if len(found) != 1 or found[0].status == "completed" or items.is_task(found[0].task, known.language):
+        return None
+    task = items.with_quantity(found[0].task, quantity, known.language)
+    return call(tools.update_todo, todo=[found[0].number], task=task)
 
 
 @action
@@ -229,7 +307,8 @@ def clear_ticked(known: Known, label: str = "") -> Plan:
 SLOTS = {
     "label": Slot(references.read_list_name, is_free=True, looks=True),
     "to": Slot(references.read_list_name, is_free=True, looks=True),
-    "name": Slot(slots.label, is_free=True),
+    "name": Slot(references.read_new_name, is_free=True),
     "new": Slot(slots.any_words, is_free=True),
     "goods": Slot(items.goods),
+    "quantity": Slot(items.quantity),
 }

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import pairwise
 
 from jarvis import languages
 from jarvis.languages.spelling import singular
 from jarvis.memory.matching import key_words, plain_words
-from jarvis.times.numbers import numbers
+from jarvis.skills.lists import vocabulary
+from jarvis.skills.lists.runs import Run
+from jarvis.skills.lists.vocabulary import nouns, only_describes, table
+from jarvis.times.numbers import counts
 from jarvis.times.words import Words, split
 
 LONGEST_THING_WORDS = 4
@@ -17,7 +19,15 @@ LONGEST_THING_WORDS = 4
 
 def parts(text: str, language: str, *, is_shopping: bool, has_titles: bool = False) -> list[str]:
     """ "And" parts goods and whole tasks, but not a title, a quantity, or "call Mum and Dad"."""
-    found = [each for part in _between_joints(text, language) for each in _unpaused(part, language)]
+    found = _between_joints(text, language)
+    if not has_titles:
+        # With commas, the speaker's pauses were heard.
+        followed = 0 if "," in text else len(found) - 1
+        runs = (
+            _unpaused(part, language, is_shopping=is_shopping, is_followed=at < followed)
+            for at, part in enumerate(found)
+        )
+        found = [each for run in runs for each in run]
     if is_task(text, language) and not is_shopping:
         are_several = all(is_task(part, language) for part in found)
     else:
@@ -28,6 +38,33 @@ def parts(text: str, language: str, *, is_shopping: bool, has_titles: bool = Fal
     return [*dict.fromkeys(re.sub(padding, "", part) or part for part in (found if are_several else [text]))]
 
 
+def run_together(found: list[str], language: str) -> str:
+    """The first of those `parts` that may still be several."""
+    things = (Run(part, language, is_followed=at < len(found) - 1) for at, part in enumerate(found))
+    unsure = (part for part, run in zip(found, things, strict=True) if run.may_be_several())
+    return next((part for part in unsure if not is_task(part, language)), "")
+
+
+def with_quantity(task: str, quantity: str, language: str) -> str:
+    """ "Four" keeps the tins of "three tins of tomatoes", and "two jars" takes their place."""
+    task, last = bare(task, language), nouns(quantity, language)[-1]
+    spans = [*re.finditer(r"(?i)\b[dl]['’]|\S+", task)]
+    words = [(nouns(span[0], language) or ["-"])[0] for span in spans]
+    is_a_measure = not vocabulary.counts(last, language)
+    start = 0
+    for at, word in enumerate(words[:-1]):
+        is_a_link = word in table("links", language)
+        if (at == start and (is_a_link or vocabulary.counts(word, language))) or (is_a_measure and is_a_link):
+            start = at + 1
+        elif not only_describes(word, language):
+            break
+    name = task[spans[start].start() :]
+    if vocabulary.is_a_number(last, language) or last in table("bare_counts", language):
+        return f"{quantity} {name}"
+    links = languages.words(language, "goods.of").items()
+    return f"{quantity} {next(link for begins, link in links if re.match(begins, name, re.IGNORECASE))}{name}"
+
+
 def bare(text: str, language: str) -> str:
     """Without "the" or "some" in front."""
     return re.sub(languages.words(language, "lists.article"), "", text) or text
@@ -35,17 +72,33 @@ def bare(text: str, language: str) -> str:
 
 def is_task(text: str, language: str) -> bool:
     words = plain_words(text)
-    return len(words) > 1 and words[0] in _table("verbs", language, as_nouns=False) and not is_goods(text, language)
+    if len(words) < 2 or words[0] not in table("verbs", language, as_nouns=False):
+        return False
+    is_a_thing = is_goods(text, language) or nouns(text, language)[0] in table("things", language)
+    return words[1] in table("determiners", language, as_nouns=False) or not is_a_thing
 
 
 def is_goods(text: str, language: str) -> bool:
     """Whether it is something that a household buys, with one word at most that he doesn't know."""
-    words = _nouns(text, language)
-    telling = [word for word in words if not _only_describes(word, language)]
-    unknown = [word for word in telling if word not in _table("goods", language)]
-    head = telling[-1 if languages.words(language, "lists.noun_is_last") else 0] if telling else ""
-    is_a_clause = _table("clause_words", language) & {*words} or _table("verbs", language) & {*unknown}
-    return head in _table("goods", language) and len(unknown) <= 1 and not is_a_clause
+    words = nouns(text, language)
+    telling = [word for word in words if not only_describes(word, language)]
+    unknown = [word for word in telling if word not in table("goods qualifiers", language)]
+    head = vocabulary.noun_first(telling[0], telling[-1], language)[0] if telling else ""
+    is_known = head in table("goods", language) or any(_is_one_product(*pair, language) for pair in pairwise(words))
+    is_a_clause = table("clause_words", language) & {*words} or table("verbs", language) & {*unknown}
+    return is_known and len(unknown) <= 1 and not is_a_clause
+
+
+def _is_one_product(first: str, second: str, language: str) -> bool:
+    """ "Bin bags", "fish fingers", "hot dogs"."""
+    noun, kind = vocabulary.noun_first(first, second, language)
+    is_a_kind = noun in table("kinds", language) and kind in table("goods qualifiers", language)
+    return is_a_kind or vocabulary.is_a_compound(first, second, language)
+
+
+def begins_a_clause(text: str, language: str) -> bool:
+    """As what follows "I need" does in "I need to go"."""
+    return any(word in table("clause_words", language) for word in nouns(text, language)[:1])
 
 
 def is_the_same(said: str, task: str, language: str, *, loosely: bool) -> bool:
@@ -53,9 +106,9 @@ def is_the_same(said: str, task: str, language: str, *, loosely: bool) -> bool:
 
     `loosely`, a few words will do for anything but goods: "dentist" for "call the dentist".
     """
-    own = _nouns(said, language)
-    others = (word for word in _nouns(task, language) if word not in own and word not in _table("buying", language))
-    return all(_only_describes(word, language) for word in others) or (loosely and not is_goods(task, language))
+    own = nouns(said, language)
+    others = (word for word in nouns(task, language) if word not in own and word not in table("buying", language))
+    return all(only_describes(word, language) for word in others) or (loosely and not is_goods(task, language))
 
 
 def begins_in_the_past(text: str, language: str) -> bool:
@@ -73,15 +126,26 @@ def is_in_the_past(said: str, task: str, language: str) -> bool:
 
 def goods(words: Words, start: int) -> Iterator[tuple[int, None]]:
     """Reads a run of words that can only be shopping."""
-    known, has_goods = _table("goods", words.language), False
+    known = table("goods qualifiers kinds", words.language)
     if words[start] == languages.words(words.language, "lists.and"):
         return
     for place in range(start, len(words.words)):
         word = singular(words[place], words.language)
-        if word not in known and not _only_describes(word, words.language):
+        if word not in known and not only_describes(word, words.language):
             return
-        if has_goods := has_goods or word in known:
+        if is_goods(" ".join(words.words[start : place + 1]), words.language):
             yield place + 1, None
+
+
+def quantity(words: Words, start: int) -> Iterator[tuple[int, None]]:
+    """Reads "twelve", "half a dozen" or "two large tins"."""
+    for end, _ in counts(words, start):
+        if not words.past("one", end - 1) or words.past("numbers", end - 1):
+            yield end, None
+        word = singular(words[end], words.language)
+        is_sized = word in table("describing", words.language) and word not in table("counting", words.language)
+        for at in (end, end + 1) if is_sized else (end,):
+            yield from ((after, None) for after in words.past("common.measures", at))
 
 
 def _between_joints(text: str, language: str) -> list[str]:
@@ -99,31 +163,13 @@ def _between_joints(text: str, language: str) -> list[str]:
     return [part.strip() for part in (*found, text[start:]) if part.strip()] or [text]
 
 
-def _unpaused(part: str, language: str) -> list[str]:
-    """ "Milk eggs", which was said with no pause to hear."""
-    pieces = re.split(languages.words(language, "lists.between_goods"), part)
-    staples = _table("staples", language)
-    are_goods = all(is_goods(piece, language) for piece in pieces)
-    return (
-        pieces if are_goods and all(not staples or {*_nouns(each, language)} <= staples for each in pieces) else [part]
-    )
+def _unpaused(part: str, language: str, *, is_shopping: bool, is_followed: bool) -> list[str]:
+    run = Run(part, language, is_followed=is_followed)
+    is_a_chore = is_task(part, language) and not (is_shopping and nouns(part, language)[0] in table("buying", language))
+    return run.tasks() if is_a_chore else run.things()
 
 
 def is_only_description(text: str, language: str) -> bool:
-    words = _nouns(text, language)
-    return all(_only_describes(word, language) and word not in _table("goods", language) for word in words)
-
-
-def _only_describes(word: str, language: str) -> bool:
-    is_a_number = word[0].isdigit() or any(numbers(Words([word], language), 0))
-    return is_a_number or word in _table("describing", language)
-
-
-def _nouns(text: str, language: str) -> list[str]:
-    return [singular(word, language) for word in plain_words(text)]
-
-
-@cache
-def _table(name: str, language: str, *, as_nouns: bool = True) -> frozenset[str]:
-    written = languages.words(language, f"lists.{name}")
-    return frozenset(_nouns(written, language) if as_nouns else plain_words(written))
+    return all(
+        only_describes(word, language) and word not in table("goods", language) for word in nouns(text, language)
+    )

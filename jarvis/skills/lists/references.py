@@ -93,6 +93,31 @@ def which_list(known: Known) -> Unclear:
     return Unclear(question, choices={said: {"label": name} for said, name in names.items()})
 
 
+def with_and_for_nor(known: Known, text: str) -> str:
+    """ "We have no milk or eggs" names two things to buy, and "add butter or margarine" one."""
+    is_denied = any(word in meanings(known.language, "lists.lacking") for word in split(known.said))
+    return re.sub(known.say.words("lists.nor"), f" {known.say.words('lists.and')} ", text) if is_denied else text
+
+
+def among_the_last(known: Known, text: str) -> list[Todo]:
+    """Of the items that he has just named, those that the words surely mean. All of them, for no words."""
+    named = known.just("lists", "items") or ()
+    todos = [todo for todo in todos_on(known, "") if todo.number in named] if named else []
+    return _surely(known, text, todos) if text else todos
+
+
+def ticked(known: Known, text: str, name: str) -> list[int]:
+    """The latest ticked item for each that the words name. Nothing unless each has one."""
+    todos = [todo for todo in todos_on(known, name) if todo.status == "completed"]
+    found = [_surely(known, part, todos) for part in item_names(known, text, todos)]
+    return [each[-1].number for each in found] if all(found) else []
+
+
+def _surely(known: Known, text: str, todos: Sequence[Todo]) -> list[Todo]:
+    found, sure = matches(items.bare(text, known.language), todos, lambda todo: todo.task, known.language)
+    return [todo for todo in found if sure and items.is_the_same(text, todo.task, known.language, loosely=True)]
+
+
 def item_names(known: Known, text: str, todos: Sequence[Todo]) -> list[str]:
     """The items that the words name: one, if there is one with them all."""
     is_one = matches(text, todos, lambda todo: todo.task, known.language).sure
@@ -170,6 +195,13 @@ def read_list_name(words: Words, start: int, known: Known) -> Ends:
     for name in known.look(stored).names:
         if words.words[start : (end := start + len(own := split(name)))] == own and own:
             yield end, None
+
+
+def read_new_name(words: Words, start: int) -> Ends:
+    """A short name, or two with a link: "presents for Mum"."""
+    for end, _ in slots.label(words, start):
+        yield end, None
+        yield from (each for at in words.past("lists.in_a_name", end) for each in slots.label(words, at))
 
 
 def _spoken(context: Context) -> tuple[str, ...]:

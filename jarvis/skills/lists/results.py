@@ -1,5 +1,6 @@
 """What happened on the lists: in a few words for a listener, and with each item's number for the model."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -147,10 +148,10 @@ class Listing(Result):
 
 
 def spoken(name: str | None, say: Wording) -> str:
-    """ "your shopping list". A name with capitals of its own keeps them."""
+    """ "your shopping list". A name with capitals of its own keeps them, as does "Nora's party"."""
     if not name:
         return say("lists.unnamed" if name is None else "lists.to_do_list")
-    return say("lists.named", name=name.lower() if name[1:].islower() else name)
+    return say("lists.named", name=name.lower() if name[1:].islower() and not re.match(r"\w+['’]s\b", name) else name)
 
 
 def _topic(name: str, todos: Sequence[Todo]) -> dict[str, Any]:

@@ -7,9 +7,11 @@ from jarvis.skills.sums import measures, spoken, tools
 from jarvis.times.numbers import counts, numbers
 from jarvis.times.words import Words, split
 from jarvis.understanding.actions import Known, Plan, action, call
-from jarvis.understanding.slots import Ends, Slot
+from jarvis.understanding.slots import Ends, Slot, label
 
 _SCOOPS = ("cup", "teaspoon", "tablespoon", "milliliter", "centiliter", "deciliter", "liter")
+_TIMES = ("second", "minute", "hour", "day", "week")
+_NO_MEASURES = (*_TIMES, "percent", "gas_mark", "thermostat")
 
 
 @action
@@ -29,8 +31,22 @@ def scale(known: Known, sum: str, unit: str, ingredient: str = "") -> Plan:
     expression = _expression(known, sum)
     if unit == "pound" and not ingredient and "100" in expression:  # A share of some pounds is one of money.
         return calculate(known, sum)
-    is_a_measure = expression and unit not in ("second", "minute", "hour", "day", "week")
+    is_a_measure = expression and unit not in _TIMES
     return call(tools.scale_measure, expression=_with_the_last(known, expression), unit=unit) if is_a_measure else None
+
+
+@action
+def reckon_measures(known: Known, measured: str, ingredient: str = "") -> Plan:
+    """ "250 grams divided by four", "750 ml minus 200 ml"."""
+    words, units = _without_units(Words(split(measured), known.language), 0)[-1][1:]
+    expression = _expression(known, " ".join(words))
+    is_a_measure = units[0] not in _NO_MEASURES and not (units[1:] and re.search(r"[*] | / ", expression))
+    return call(tools.scale_measure, expression=expression, unit=units[0]) if expression and is_a_measure else None
+
+
+@action
+def change_due(known: Known, bill: float, price: float) -> Plan:
+    return call(tools.calculate, expression=f"{bill} - {price}") if price <= bill else None
 
 
 @action
@@ -58,8 +74,9 @@ def convert(
     parts: float = 0,
     part_unit: str = "",
     ingredient: str = "",
+    thing: str = "",
 ) -> Plan:
-    """With no second unit, it is the nearest one of the owner's own system."""
+    """With no second unit, it is the nearest one of the owner's own system. `thing` is what was measured."""
     is_metric, (part, count) = known.settings.locale.is_metric, measures.PARTS.get(unit, ("", 0))
     if unit in ("gas_mark", "thermostat") and amount is None:  # Its number comes after it.
         amount, parts = parts or None, 0
@@ -117,6 +134,30 @@ def _sums(words: Words, start: int) -> Ends:
         yield from ((at, expression) for at in (end, *words.past("of_a", end), *words.past("sums.money", end)))
 
 
+def _without_units(words: Words, start: int) -> list[tuple[int, list[str], list[str]]]:
+    """For each place where it could end: the words without their units, and those, as long as they are all one."""
+    found: list[tuple[int, list[str], list[str]]] = []
+    at, rest, units = start, list[str](), list[str]()
+    while at < len(words.words):
+        if unit := max(words.meanings("sums.units", at), default=None):
+            if units and unit[1] != units[0]:
+                break
+            at, units = unit[0], [*units, unit[1]]
+        else:
+            at, rest = at + 1, [*rest, words[at]]
+        found.append((at, rest, units))
+    return found
+
+
+def _measures(words: Words, start: int) -> Ends:
+    """A sum that begins with a measure."""
+    if not any(words.past("sums.units", end) for end, _ in numbers(words, start)):
+        return
+    for end, rest, units in _without_units(words, start):
+        if units and len(rest) in dict(spoken.expressions(Words(rest, words.language), 0)):
+            yield end, None
+
+
 def _unit(words: Words, start: int) -> Ends:
     yield from words.meanings("sums.units", start)
     for place, system in words.meanings("sums.systems", start):
@@ -135,5 +176,8 @@ SLOTS = {
     "ingredient": Slot(lambda words, start: words.meanings("sums.ingredients", start)),
     "amount": Slot(_amount),
     **dict.fromkeys(("unit", "other_unit", "part_unit"), Slot(_unit)),
-    **dict.fromkeys(("parts", "bill", "people", "tip"), Slot(numbers)),
+    **dict.fromkeys(("parts", "people", "tip"), Slot(numbers)),
+    **dict.fromkeys(("bill", "price"), Slot(lambda words, at: (*numbers(words, at), *spoken.prices(words, at)))),
+    "measured": Slot(_measures),
+    "thing": Slot(label, is_free=True),
 }

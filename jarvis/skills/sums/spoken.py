@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 
-from jarvis.times.numbers import counts, numbers
+from jarvis.times.numbers import counts, numbers, whole_numbers
 from jarvis.times.words import Words
 
 _NAMES = {"+": "plus", "mean": "plus", "-": "minus", "*": "times", "/": "divide"}
@@ -28,6 +28,17 @@ def expressions(words: Words, start: int) -> Iterator[tuple[int, str]]:
             if not (joined := words.past(f"sums.after_{_NAMES[sign]}", place)) and _NAMES[sign] != "plus":
                 break
             place = max(joined, default=place)
+
+
+def prices(words: Words, start: int) -> Iterator[tuple[int, float]]:
+    """ "62 pounds 40", "3 dollars and 5 cents"."""
+    for place, whole in whole_numbers(words, start):
+        for after in words.past("sums.money", place):
+            for at in words.maybe_past("and", after):
+                for end, cents in whole_numbers(words, at, below=100):
+                    # In "5 pounds and 20", the 20 may be another price.
+                    ends = words.past("sums.cents", end) if at > after else words.maybe_past("sums.cents", end)
+                    yield from ((each, round(whole + cents / 100, 2)) for each in ends)
 
 
 def _joined(sign: str, terms: list[str]) -> str:
@@ -89,5 +100,6 @@ def _numbers(words: Words, start: int, may_be_a_fraction: bool) -> Iterator[tupl
             has_a_slash or words.past("sums.shares", end - 1) or words[end - 2] == "/"
         )
         yield end, f"({exact})" if is_a_fraction else f"{Decimal(repr(number)).normalize():f}"
+    yield from ((end, str(price)) for end, price in prices(words, start) if not words.past("sums.units", end))
     for end, count in counts(words, start):
         yield from ((at, f"({count:.0f}/{parts})") for at, parts in words.meanings("sums.shares", end) if not count % 1)

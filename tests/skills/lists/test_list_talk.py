@@ -133,6 +133,69 @@ TALKS = {
         read the rest > The rest: k and l.
         read the whole list > You have 12 things on your to-do list: a, b, c, d, e, f, g, h, i, j, k and l.""",
         "; ".join("abcdefghijkl")),
+    "he asks about a run that he can't part": ("Shopping: tea", """
+        add gochujang rice tempeh natto and jam > Is "gochujang rice tempeh natto" one thing?
+        no > Then say them all again, with "and" between them. What shall I add?
+        gochujang and rice and jam > Added gochujang, rice and jam to your shopping list.
+        add Nonna Rosa stonebaked mozzarella pizza > Is "Nonna Rosa stonebaked mozzarella pizza" one thing?
+        yes > *""", "Shopping: tea; gochujang; rice; jam; Nonna Rosa stonebaked mozzarella pizza"),
+    "a quantity is changed, after a question too": ("Shopping: milk; eggs; three tins of tomatoes", """
+        is there milk on the shopping list > Yes, you have milk on your shopping list.
+        make that two litres of milk > It is now two litres of milk on your shopping list.
+        change the eggs to half a dozen > It is now half a dozen eggs on your shopping list.
+        make it twelve > It is now twelve eggs on your shopping list.
+        change the tomatoes to four > It is now four tins of tomatoes on your shopping list.
+        make the tomatoes two jars > It is now two jars of tomatoes on your shopping list.
+        add half a dozen lemons > *
+        make it four > It is now four lemons on your shopping list.""",
+        "Shopping: two litres of milk; twelve eggs; two jars of tomatoes; four lemons"),
+    "an item is put back, or taken back": (KITCHEN, """
+        I got the milk the soap and the eggs > Ticked off milk, soap and eggs on your shopping list.
+        oh wait no put the soap back > Put soap back on your shopping list.
+        add flour sugar and jam > *
+        not the sugar we've got plenty > Removed sugar from your shopping list.
+        take the flour off I found some > Removed flour from your shopping list.
+        put the flour back on > Added flour to your shopping list.
+        not the soap > MODEL
+        put the clock back > MODEL""",
+        "call the dentist; Shopping: x milk; x eggs; soap; jam; flour; Chemist: plasters"),
+    "what has run out is told in many ways": ("", """
+        we haven't got any ketchup or mayo > *
+        add butter or margarine > *
+        the kids have finished the cereal > *
+        we're down to our last loaf of bread > *
+        the jam's nearly empty > *
+        I need to remember to buy stamps > *
+        I finished the film > MODEL
+        I need to lie down > MODEL
+        we don't need any more rice > I can't find rice on the list, so I changed nothing.""",
+        "Shopping: ketchup; mayo; butter or margarine; cereal; bread; jam; stamps"),
+    "tasks are told as they come up and as they are done": ("call the plumber", """
+        I must remember to return the books > Added return the books to your to-do list.
+        I need to clean the gutters at some point > *
+        I've rung the plumber you can tick that off > Ticked off call the plumber on your to-do list.
+        I've finished cleaning the gutters > Ticked off clean the gutters on your to-do list.""",
+        "x call the plumber; return the books; x clean the gutters"),
+    "a list's name may hold a person's": ("", """
+        start a list called presents for mum > I've started your presents for mum list.
+        add a scarf perfume and a book to it > *
+        rename it to Nora's party > It is now your Nora's party list.""", "Nora's party: a scarf; perfume; a book"),
+    "fr: les quantités, les oublis et les regrets": ("Courses: du lait; six yaourts; des pâtes", """
+        on n'a plus de farine ni de sucre > J'ai ajouté farine et sucre à la liste courses.
+        pas le sucre on en a déjà > J'ai retiré sucre de la liste courses.
+        enlève les pâtes on en a encore > J'ai retiré des pâtes de la liste courses.
+        pour les yaourts mets-en douze > C'est maintenant douze yaourts sur la liste courses.
+        est-ce qu'il y a du lait sur la liste > *
+        mets-en deux litres > C'est maintenant deux litres de lait sur la liste courses.
+        j'ai pris le lait et la farine tu peux les cocher > *
+        remets la farine > J'ai remis farine sur la liste courses.
+        on va manquer d'œufs > *
+        mets-en une douzaine > C'est maintenant une douzaine d'œufs sur la liste courses.
+        crée une liste anniversaire de Léo > J'ai créé la liste anniversaire de Léo.
+        mets-y des ballons des bougies > *
+        mets aussi des gobelets > *""",
+        "Courses: x deux litres de lait; douze yaourts; farine; une douzaine d'œufs; "
+        "anniversaire de Léo: des ballons; des bougies; des gobelets"),
     "fr: le thé n'est pas un mot vide": (CUISINE, """
         retire le thé vert > Je ne trouve pas le thé vert sur la liste, donc je n'ai rien changé.
         retire le thé vert de la liste > Je ne trouve pas le thé vert sur la liste, donc je n'ai rien changé.""",

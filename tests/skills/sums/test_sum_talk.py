@@ -34,6 +34,24 @@ TALKS = {
         split 90 pounds between 4 with a 10% tip > That's 24.75 each.
         20 percent off 60 > That's 48.
         what percent of 80 is 20 > That's 25 percent.""",
+    "prices with pence": """en_GB
+        what's 62 pounds 40 split between three people > That's 20.80 each.
+        three pounds fifty times four > That's 14.
+        the bill was eighty four pounds split it four ways > That's 21 each.
+        what's the change from twenty pounds if I spend thirteen pounds fifty > That's 6.5.""",
+    "sums in one unit": """en_GB
+        what's 250 grams divided by four > That's 62.5 grams.
+        what's 750 ml minus 200 ml > That's 550 milliliters.
+        what's 500 grams divided by 250 grams > MODEL
+        what's 1 kilo minus 200 grams > MODEL""",
+    "a measure that is told, and then asked about": """en_GB
+        the beef is 1.6 kilos what's that in pounds > 1.6 kilograms is about 3.53 pounds, or 3 pounds 8 ounces.
+        it says a pint how many mils is that > 1 imperial pint is about 568 milliliters.
+        what's 200 degrees for a fan oven > 200 degrees Celsius is 180 degrees with a fan.""",
+    "in a French kitchen": """fr_FR
+        62 euros 40 à partager en trois > Ça fait 20,80 par personne.
+        250 grammes divisé par quatre > Ça fait 62,5 grammes.
+        la recette dit 25 centilitres ça fait combien en millilitres > 25 centilitres, ça fait 250 millilitres.""",
     "halving and doubling": """en_US
         what's half of 3/4 cup > That's ⅜ of a cup.
         half of one and a half cups > That's ¾ of a cup.
