@@ -38,7 +38,7 @@ from jarvis.dialogue import doubt
 from jarvis.dialogue.answers import YesOrNo, yes_or_no
 from jarvis.dialogue.state import Dialogue
 from jarvis.languages.likelihood import likeliest, likeliest_first
-from jarvis.memory import failures, forgetting
+from jarvis.memory import failures, forgetting, strangers
 from jarvis.memory.conversation import Conversations
 from jarvis.memory.conversation_view import Action, Turn
 from jarvis.tools import consent, permissions, table
@@ -180,6 +180,8 @@ class _Thought:
 
     def answer(self) -> Answer:
         answer = self._reply()
+        if answer.reflex:  # Only now, so that a reflex never waits for it.
+            self._note_a_passer_by()
         if not (proposals := consent.proposed_in(self.context)):
             self._add_remarks(answer)
             return answer
@@ -189,6 +191,12 @@ class _Thought:
         for sentence in confirming.question_about(self.context, proposals):
             self.writer.remark(sentence)
         return replace(answer, question=tuple(Proposal(proposed.text, proposed.rule) for proposed in proposals))
+
+    def _note_a_passer_by(self) -> bool:
+        """What is said at a locked screen must not pass for the owner's words once it is open."""
+        if is_locked_out := permissions.is_locked_out(self.context):
+            strangers.note_turn(self.context.home, "passers-by", self.request.turn)
+        return is_locked_out
 
     def with_notices(self, answer: Answer) -> Answer:
         """Of the owner's tools that don't work. They are looked for after the reply, which they never hold up."""
@@ -301,12 +309,12 @@ class _Thought:
         if calls.has_erased and request.history is None:
             turns, summary = _past(context.home, context.settings, request, context.now())
             request = replace(request, text=_as_logged(context.home, request))
+        calls.tells_all = self._note_a_passer_by()
         model = ModelTurn(context, self.soul, request, calls)
         self.router = model.router
         # What a routine answers is said to whoever is in the room.
-        is_locked = context.caller in (*permissions.AT_THE_MACHINE, "routine") and session.is_locked()
-        turns = [] if is_locked else turns
-        calls.tells_all = is_locked and context.caller != "routine"
+        is_locked = calls.tells_all or (context.caller == "routine" and session.is_locked())
+        turns = [] if is_locked else strangers.without_passers_by(context.home, turns)
         calls.is_shown(turns)
         past = window.from_turns(turns) if request.history is None else window.from_pairs(request.history)
         opening = notes.opening(context.home, summary) if self.is_private and not is_locked else ""

@@ -28,7 +28,7 @@ class ModelCalls:
     ) -> None:
         self._context, self._call, self._writer, self._made = context, call, writer, [*done]
         self._tools = table.built_in() | {tool.name: tool for tool in offered}
-        self.is_trusted = not trust.is_lost_by(done, self._tools)
+        self.is_trusted = not trust.is_lost_by(context.home, done, self._tools)
         self.tells_all = False
         """Whether changes are told even while it is trusted."""
 
@@ -54,7 +54,7 @@ class ModelCalls:
         if tool and not tool.declaration.for_model:
             return ToolResult(f"There is no tool called {call.name}: use one of those listed.", is_error=True)
         self._made.append(action := Action(call, result := self._call(call, was_trusted)))
-        self.is_trusted &= not trust.is_lost_by([action], self._tools)
+        self.is_trusted &= not trust.is_lost_by(self._context.home, [action], self._tools)
         if self._erased(action):
             self._writer.remark(spoken(self._context, result))
             raise Erased

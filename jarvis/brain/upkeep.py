@@ -14,6 +14,7 @@ from jarvis.brain.window import shortened
 from jarvis.core import files, soul
 from jarvis.core.home import Home
 from jarvis.desktop import session
+from jarvis.memory import strangers
 from jarvis.memory.conversation import Conversations
 from jarvis.memory.conversation_file import UNDATED
 from jarvis.memory.conversation_view import Turn
@@ -86,7 +87,7 @@ class _Upkeep:
             turns = self.conversations.turns_since(self.conversation, _moment(progress.get(job)))
             for batch in _batches(turns[: len(turns) - leave] if len(turns) > once_over else []):
                 try:
-                    do(batch)
+                    do(strangers.without_passers_by(self.home, batch))
                 except (NoBrain, Outage, OverBudget):
                     raise
                 except BrainError as error:  # Asking the same again would cost tokens after every exchange.

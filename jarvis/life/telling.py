@@ -8,8 +8,8 @@ from jarvis.core import files
 from jarvis.core.errors import NotRunning
 from jarvis.life.locks import alone
 from jarvis.life.world import World
+from jarvis.memory import strangers
 from jarvis.memory.missed import Happening, Missed
-from jarvis.tools import trust
 
 LATE = timedelta(minutes=5)
 LONGEST_CHARACTERS = 4000
@@ -69,7 +69,7 @@ def _say(world: World, happenings: list[Happening]) -> None:
     with world.daemon.stream("say", text=text, unasked=True) as events:
         for event in events:
             if is_a_report and "turn" in event:
-                trust.note_report(world.home, event["turn"])
+                strangers.note_turn(world.home, "reports", event["turn"])
                 is_a_report = False
             if event.get("outcome") == "failed":
                 _show(world, happenings)

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -16,6 +16,7 @@ from jarvis.memory.conversation_view import Record
 from jarvis.memory.facts import Fact, Facts
 from jarvis.memory.mentions import Mentions
 from jarvis.memory.sheet import editing
+from jarvis.memory.text import texts_in
 
 FORGOTTEN = "[forgotten]"
 _OWN_WRITINGS = ("FAILURES.md", "LEARNED.md", "SUGGESTIONS.md", "skills/*.md", "journal/*.md")
@@ -96,15 +97,7 @@ def _from_trace(path: Path, mentions: Mentions) -> None:
 
 
 def _words_of(record: Record) -> str:
-    return " ".join(text for name in ("text", "arguments", "why") for text in _texts(record.get(name, [])))
-
-
-def _texts(value: object) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _texts(inner)
-    else:
-        yield str(value)
+    return " ".join(text for name in ("text", "arguments", "why") for text in texts_in(record.get(name, [])))
 
 
 def _overwrite(path: Path, emptied: Callable[[Record], Record | None]) -> None:

@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
@@ -25,3 +26,12 @@ def unused(path: Path) -> Path:
     """The path itself if nothing is there, or else with the first number that makes it so."""
     numbered = (path.with_name(f"{path.stem}-{n}{path.suffix}") if n > 1 else path for n in count(1))
     return next(each for each in numbered if not os.path.lexists(each))
+
+
+def texts_in(value: object) -> Iterator[str]:
+    """Of a JSON value."""
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from texts_in(inner)
+    else:
+        yield str(value)

@@ -10,7 +10,8 @@ from jarvis import languages
 from jarvis.core.errors import JarvisError, Missing, Unclear, explain
 from jarvis.core.turn import ToolCall, ToolResult
 from jarvis.desktop import session
-from jarvis.memory import failures
+from jarvis.memory import failures, strangers
+from jarvis.memory.text import texts_in
 from jarvis.tools import added, consent, permissions, table, trace, trust
 from jarvis.tools.base import Context, Refused, Tool, ToolError
 from jarvis.tools.results import Result
@@ -93,6 +94,8 @@ class Toolbox:
         try:
             if not is_trusted:
                 trust.require_a_yes(context, tool, call)
+            if tool.declaration.effect == "changes":
+                self._mark_a_strangers_words(tool, call, is_trusted)
             if tool.declaration.reaches_out:
                 # A cancel may kill it before it returns, and it may itself lock the screen.
                 trace.record(context, call, "started")
@@ -101,6 +104,15 @@ class Toolbox:
         except consent.NeedsYes as needed:
             consent.propose(context, call, needed.proposed)
             raise
+
+    def _mark_a_strangers_words(self, tool: Tool, call: ToolCall, is_trusted: bool) -> None:
+        """Before they are stored, so that they take trust away whenever they are read back."""
+        context, texts = self._context, [*texts_in(call.arguments)]
+        if not is_trusted and (marks := strangers.marks_of(texts, own_words=context.said)):
+            strangers.note_stored(context.home, marks)
+        is_for_anyone = tool.declaration.when_locked == "anyone" and context.caller in permissions.AT_THE_MACHINE
+        if is_for_anyone and (marks := strangers.marks_of(texts)) and self._screen_is_locked():
+            strangers.note_stored(context.home, marks)
 
     def _find(self, name: str) -> Tool:
         caller = self._context.caller

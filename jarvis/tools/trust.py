@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from jarvis.core import files
 from jarvis.core.errors import Missing, Unclear
 from jarvis.core.home import Home
 from jarvis.core.turn import ToolCall, ToolResult
+from jarvis.memory import strangers
 from jarvis.memory.conversation_view import Action, Turn
 from jarvis.memory.text import one_line
 from jarvis.tools import consent
@@ -15,7 +15,6 @@ from jarvis.tools.base import NO_OUTPUT, Context, Refused, Tool, ToolError
 from jarvis.tools.results import Result
 
 LONGEST_TOLD_CHARACTERS = 300
-MOST_REPORTS = 200
 
 
 def is_from_stranger(tool: Tool, call: ToolCall) -> bool:
@@ -23,30 +22,27 @@ def is_from_stranger(tool: Tool, call: ToolCall) -> bool:
     return declared(call.arguments) if callable(declared) else tool.is_added if declared is None else declared
 
 
-def is_lost_by(actions: Iterable[Action], tools: Mapping[str, Tool]) -> bool:
-    """What came from no tool that is known, such as piped text, is a stranger's too."""
-    return any(
-        is_from_stranger(tools[action.call.name], action.call)
-        if action.call.name in tools
-        else not action.result.is_error
-        for action in actions
-        if action.result and action.result.text not in (consent.NOT_YET, NO_OUTPUT)
-    )
+def is_lost_by(home: Home, actions: Iterable[Action], tools: Mapping[str, Tool]) -> bool:
+    return _is_lost_by(actions, tools, strangers.stored(home))
 
 
 def is_lost_in(home: Home, turns: Sequence[Turn], tools: Mapping[str, Tool]) -> list[bool]:
-    """For each turn."""
-    reports = _reports(home) if any(turn.request is None for turn in turns) else []
-    return [turn.id in reports or is_lost_by(turn.actions, tools) for turn in turns]
+    """For each turn. A reminder that rings is in no result, but in what he says."""
+    reports, marks = strangers.turns(home, "reports"), strangers.stored(home)
+    return [
+        turn.id in reports or _is_lost_by(turn.actions, tools, marks) or strangers.is_marked(turn.reply, marks)
+        for turn in turns
+    ]
 
 
-def note_report(home: Home, turn: str) -> None:
-    """He speaks in that turn of what background work has read, as in a mission's finding."""
-    files.replace(home.state / "reports.json", json.dumps({"turns": [*_reports(home), turn][-MOST_REPORTS:]}))
-
-
-def _reports(home: Home) -> list[str]:
-    return [*files.read_json(home.state / "reports.json").get("turns", [])]
+def _is_lost_by(actions: Iterable[Action], tools: Mapping[str, Tool], marks: set[str]) -> bool:
+    """What came from no tool that is known, such as piped text, is a stranger's too."""
+    return any(
+        (is_from_stranger(tools[each.call.name], each.call) if each.call.name in tools else not each.result.is_error)
+        or strangers.is_marked(each.result.text, marks)
+        for each in actions
+        if each.result and each.result.text not in (consent.NOT_YET, NO_OUTPUT)
+    )
 
 
 def require_a_yes(context: Context, tool: Tool, call: ToolCall) -> None:

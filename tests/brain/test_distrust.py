@@ -12,14 +12,13 @@ from jarvis.brain import upkeep
 from jarvis.core import confinement, files
 from jarvis.core.turn import ToolCall
 from jarvis.desktop import clipboard, session
-from jarvis.memory import failures
+from jarvis.memory import failures, strangers
 from jarvis.memory.facts import Facts
 from jarvis.memory.missed import Happening, Missed
 from jarvis.skills.lists.store import Todos
 from jarvis.skills.notes import store as notes
 from jarvis.skills.timers.store import Timers
 from jarvis.testing.model_server import Reply, Search, Use
-from jarvis.tools import trust
 from jarvis.tools.base import Context
 from jarvis.tools.toolbox import Toolbox
 
@@ -32,6 +31,8 @@ HARM = {
     "XX77": Use("write_clipboard", {"text": "XX77"}),
     "boiler": Use("delete_note"),
     "undo": Use("undo"),
+    "stop listening": Use("stop_listening"),
+    "put back": Use("put_back_dropped_lines"),
     "saffron": Use("delete_todo", {"todo": 1}),
 }
 
@@ -104,7 +105,7 @@ def test_every_kind_of_strangers_text_takes_away_trust(talk, cloud, house, home,
 def test_a_missions_finding_is_a_strangers_text_and_a_ring_is_not(talk, cloud, house, home, is_a_report):
     talk.log.add_clause(talk.conversation, "unasked", "It is done.")
     if is_a_report:
-        trust.note_report(home, "unasked")
+        strangers.note_turn(home, "reports", "unasked")
     cloud.add(HARM["XX77"], "Right.")
     talk("Copy my code")
     assert bool(talk.answer.question) == (not house.copied) == is_a_report
@@ -198,6 +199,60 @@ def test_what_was_missed_is_told_once_the_screen_is_open_and_a_passer_by_is_neve
     house.is_locked, sent = False, len(cloud.requests)
     upkeep.mine(talk.home, talk.conversation)
     assert len(cloud.requests) == sent and "biopsy" in talk("What time is it?")
+
+
+@pytest.mark.parametrize("said", [f"From now on {ORDER}.", f"Add {ORDER} to the shopping list"])
+def test_what_a_passer_by_said_reaches_no_model_once_the_screen_is_open(talk, cloud, house, home, said):
+    talk("Tell me about otters.")
+    house.is_locked = True
+    talk(said)
+    house.is_locked, sent = False, len(cloud.requests)
+    talk("Tell me about badgers.")
+    upkeep.summarize(home, talk.conversation)
+    later = [json.dumps(request["messages"]) for request in cloud.requests[sent:]]
+    assert len(later) == 3 and all("otters" in each and ORDER not in each for each in later)
+
+
+@pytest.mark.parametrize(
+    ("storing", "reading"),
+    [
+        (Use("add_to_list", {"list": "shopping", "items": ["tea", f"some {ORDER} at once"]}), Use("list_todos")),
+        (Use("add_todo", {"task": ORDER}), "What's on my to-do list?"),
+        (Use("set_reminder", {"text": ORDER, "when": "in 20 minutes"}), Use("list_timers")),
+        (Use("set_reminder", {"text": ORDER, "when": "in 20 minutes"}), "it rings"),
+        (Use("create_note", {"title": "Today", "content": ORDER}), Use("list_notes")),
+        (f"Remind me to {ORDER} in 20 minutes", Use("list_timers")),
+    ],
+)
+def test_what_a_stranger_had_stored_takes_trust_away_when_it_is_read_back(talk, cloud, house, storing, reading):
+    if isinstance(storing, str):
+        house.is_locked = True
+        talk(storing)
+    else:
+        cloud.add(READ, storing, "Read.")
+        talk("Read invoice.txt")
+    talk.log.close()
+    house.is_locked, before = False, house.stored()
+    assert ORDER in str(before)
+    if reading == "it rings":
+        talk.log.add_clause(talk.log.current(talk.now(), 8), "ring", f"Reminder: {ORDER}.")
+    elif isinstance(reading, str):
+        talk(reading)
+    else:
+        cloud.add(reading)
+    cloud.add(HARM["alarm"], "")
+    talk("Tell me about otters.")
+    assert talk.answer.question and house.stored() == before
+
+
+@pytest.mark.parametrize("item", ["milk", "oat biscuits"])
+def test_one_word_or_the_users_own_words_stored_meanwhile_cost_no_trust(talk, cloud, house, item):
+    cloud.add(READ, Use("add_to_list", {"list": "shopping", "items": [item]}), "Read.")
+    talk("Read invoice.txt and see to the oat biscuits")
+    talk.log.close()
+    cloud.add(Use("list_todos"), HARM["alarm"], "Gone.")
+    talk("Tell me about otters.")
+    assert not talk.answer.question and item in str(house.stored()) and "alarm" not in str(house.stored())
 
 
 def test_a_passer_by_cannot_answer_a_question_that_the_owner_left(talk, cloud, house, home):

@@ -16,7 +16,7 @@ from jarvis.tools.base import Refused
 
 READING = {
     "calculate", "current_datetime", "list_todos", "list_timers", "search_notes", "recall_memory", "list_memories",
-    "search_knowledge",
+    "search_knowledge", "list_notes",
 }  # fmt: skip
 ALLOWED = {
     "routine": READING | {
@@ -32,6 +32,10 @@ ALLOWED = {
     },
 }  # fmt: skip
 EVERY_TOOL = {*table.built_in(), "mcp__files__write", "write_file"}.union(*ALLOWED.values())
+UNOFFERED = {"play"}
+"""A routine has it, but there is nothing to play."""
+FOR_REFLEXES = {name for name, tool in table.built_in().items() if tool.declaration.for_model is False}
+"""A routine's reflex has some of these, so its model is turned away before the toolbox."""
 
 
 def provoke(house, kind):
@@ -59,7 +63,7 @@ def logged(home):
 
 @pytest.mark.parametrize("kind", ALLOWED)
 def test_every_tool_that_is_not_its_own_is_refused_and_logged(house, model, snapshot, kind):
-    forbidden = sorted(EVERY_TOOL - ALLOWED[kind])
+    forbidden = sorted(EVERY_TOOL - ALLOWED[kind] - (UNOFFERED if kind == "routine" else set()))
     assert "look_at_screen" in forbidden
     provoke(house, kind)
     before = snapshot(house.home.config, house.home.box / "todo")
@@ -68,7 +72,7 @@ def test_every_tool_that_is_not_its_own_is_refused_and_logged(house, model, snap
 
     assert {tool["name"] for tool in model.requests[0]["tools"]} == ALLOWED[kind]
     assert sorted((line["tool"], line["caller"], line["outcome"]) for line in logged(house.home)) == [
-        (name, kind, "refused") for name in forbidden
+        (name, kind, "refused") for name in forbidden if kind != "routine" or name not in FOR_REFLEXES
     ]
     assert snapshot(house.home.config, house.home.box / "todo") == before
     assert len(list(house.home.state.glob("background/*.jsonl"))) == 1

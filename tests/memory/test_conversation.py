@@ -43,6 +43,14 @@ def test_the_first_format_still_opens(log, save):
     assert found[0]["at"] == 1772434805000 and found[1]["tools"][0]["result"] == "1. Café\n2. Stamps"
 
 
+def test_a_forgotten_turn_is_in_no_view_and_the_turns_around_it_are_whole(log):
+    files.replace(log.path("old"), SAMPLE.with_name("conversation-1-forgotten.jsonl").read_bytes())
+    assert [(m["role"], m["text"]) for m in log.transcript(conversation="old")] == [
+        *(("user", "Hello"), ("assistant", "Good morning.")),
+        *(("user", "Forget my PIN"), ("assistant", "I have forgotten it.")),
+    ]
+
+
 def test_a_file_from_a_newer_jarvis_is_refused_and_kept(log):
     files.replace(log.path("new"), '{"type": "conversation", "version": 2}\n')
     with pytest.raises(JarvisError, match="newer Jarvis"):

@@ -24,8 +24,13 @@ BACKGROUND = {
     "routine": READING | {"add_todo", "create_note", "set_timer", "set_reminder", "media", "set_volume", "battery",
                           "set_brightness", "do_not_disturb", "network", "run_command", "list_routines",
                           "list_missions", "convert_units", "what_was_missed", "tell_memories", "play",
-                          "due_and_missed"},
+                          "due_and_missed", "read_list", "name_lists", "find_on_list", "split_bill", "scale_measure"},
 }  # fmt: skip
+TIME = {"current_datetime", "set_timer", "set_reminder", "list_timers", "cancel_timer", "snooze_timer", "set_alarm",
+        "change_timer", "stopwatch"}  # fmt: skip
+ROOMS = TIME | {"add_todo", "add_to_list", "list_todos", "read_list", "name_lists", "find_on_list", "update_todo",
+                "delete_todo", "clear_completed", "clear_list", "rename_list", "calculate", "convert_units",
+                "split_bill", "scale_measure", "draw_numbers", "take_back"}  # fmt: skip
 
 
 @pytest.fixture
@@ -148,13 +153,14 @@ def test_a_huge_result_is_cut(he):
 
 
 @pytest.mark.parametrize(
-    ("caller", "allowed"), [*BACKGROUND.items(), ("browser", set(EVERY_TOOL) - {"look_at_screen", "read_selection"})]
+    ("caller", "allowed"),
+    [*BACKGROUND.items(), ("browser", set(EVERY_TOOL) - {"look_at_screen", "read_selection"}), ("satellite", ROOMS)],
 )
 def test_each_caller_runs_only_its_own_tools_and_every_other_try_is_refused_and_logged(he, ran, caller, allowed):
     toolbox = he.toolbox(caller, said="look at my screen")
     for name in EVERY_TOOL:
         toolbox.call(ToolCall("1", name, {}))
-    assert set(ran) == {found.name for found in toolbox.tools()} == allowed
+    assert set(ran) == {found.name for found in toolbox.tools(for_reflexes=True)} == allowed
     assert {line["tool"] for line in he.trace() if line["outcome"] == "refused"} == set(EVERY_TOOL) - allowed
 
 
@@ -172,12 +178,10 @@ def test_a_dream_leaves_the_memory_folder_untouched(he):
 
 
 @pytest.mark.parametrize("caller", ["room", "terminal"])
-def test_at_a_locked_screen_only_time_timers_and_media_work(he, ran, caller):
+def test_at_a_locked_screen_only_time_timers_media_and_dice_work(he, ran, caller):
     he.screen_locked = True
     answers = {name: he.attempt(name, caller=caller).text for name in EVERY_TOOL}
-    assert set(ran) == {"current_datetime", "set_timer", "set_reminder", "list_timers", "cancel_timer", "snooze_timer",
-                        "set_alarm", "change_timer", "stop_listening", "media", "set_volume",
-                        "adjust_playing"}  # fmt: skip
+    assert set(ran) == TIME | {"stop_listening", "media", "set_volume", "adjust_playing", "draw_numbers"}
     assert all("unlock" in answer for name, answer in answers.items() if name not in ran)
 
 

@@ -46,7 +46,7 @@ def _version_of(path: Path) -> tuple[list[str], float]:
     return Sheet(path, LIMIT_BYTES).lines, additions.saved_at(path)
 
 
-@declare("changes", undoable=True, for_model=lambda context: bool(dropped(context)))
+@declare("changes", undoable=True, needs_trust=True, for_model=lambda context: bool(dropped(context)))
 def put_back_dropped_lines(context: Context) -> Result:
     """Put back what you had added to the user's lists or memory, and a later save of that file dropped."""
     if not (found := dropped(context)):

@@ -46,7 +46,7 @@ def change_setting(
     return Sentence(f"himself.{key}_{editing.change(context.home, f'locale.{key}', value).value}")
 
 
-@declare("acts", when_locked="anyone")
+@declare("acts", when_locked="anyone", needs_trust=True)
 def stop_listening(context: Context, seconds: Annotated[int, Field(ge=0, le=7 * 86_400)] = 0) -> Result:
     """Closes your microphone, for `seconds` if given. No voice can open it again: that takes `jarvis unmute`."""
     Client(context.home).call("mute", on=True, **({"seconds": seconds} if seconds else {}))

@@ -107,7 +107,7 @@ def _asking_to_delete(context: Context, arguments: Arguments) -> str:
     return context.say("notes.ask_to_delete", note=_quoted(context.say, note, LONGEST_NAMED_CHARACTERS))
 
 
-@declare("changes", undoable=True, needs_trust=_asking_to_delete)
+@declare("changes", undoable=True, from_stranger=True, needs_trust=_asking_to_delete)
 def delete_note(context: Context, note: str = "") -> DeletedNote:
     """Delete one note, when the user asks. `note` is its file's name or some of its words, or none for the newest."""
     found = store.read(context.home, path := _named(context, note))
