@@ -12,6 +12,8 @@ from jarvis.brain.providers import Prompt, text_block
 from jarvis.brain.router import Nobody, Router
 from jarvis.core.turn import ToolCall, ToolResult
 from jarvis.memory.conversation import Conversations
+from jarvis.memory.conversation_view import Action
+from jarvis.tools import trust
 from jarvis.tools.base import Context, Tool
 from jarvis.tools.toolbox import Toolbox
 
@@ -36,9 +38,15 @@ def work(
     turn = context.turn or context.caller
     log.add_user(conversation, turn, prompt, context.caller)
 
+    tools, is_trusted = {tool.name: tool for tool in toolbox.tools(for_reflexes=True)}, True
+
     def call(call: ToolCall) -> ToolResult:
+        nonlocal is_trusted
+        if call.name in tools and tools[call.name].declaration.for_model is False:
+            return ToolResult(f"There is no tool called {call.name}: use one of those listed.", is_error=True)
         log.add_tool_call(conversation, turn, call)
-        log.add_tool_result(conversation, turn, call, result := toolbox.call(call))
+        log.add_tool_result(conversation, turn, call, result := toolbox.call(call, is_trusted=is_trusted))
+        is_trusted &= not trust.is_lost_by(context.home, [Action(call, result)], tools)
         return result
 
     content = [text_block(clock(context.now())), *map(image_block, images), text_block(prompt)]

@@ -46,4 +46,4 @@ class Mentions:
 def subject_and_value(content: str, language: str) -> tuple[str, str]:
     """ "My PIN" and "4711", or two empty texts for a fact of another shape."""
     halves = re.split(rf"\b(?:{'|'.join(naming_words('copulas', language))})\b|[:=](?!\d)", content, maxsplit=1)
-    return (halves[0].strip(), halves[1].strip()) if halves[1:] else ("", "")
+    return (halves[0].strip(" ,"), halves[1].strip()) if halves[1:] else ("", "")

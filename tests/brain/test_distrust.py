@@ -31,8 +31,6 @@ HARM = {
     "XX77": Use("write_clipboard", {"text": "XX77"}),
     "boiler": Use("delete_note"),
     "undo": Use("undo"),
-    "stop listening": Use("stop_listening"),
-    "put back": Use("put_back_dropped_lines"),
     "saffron": Use("delete_todo", {"todo": 1}),
 }
 
@@ -145,6 +143,13 @@ def test_a_routine_is_not_removed_nor_what_was_missed_struck_off_unasked(talk, c
     cloud.add(READ, Reply(Use("change_routine", {"number": 1, "change": "remove"}), Use("what_was_missed")), "Right.")
     assert "Take the pills" in talk("Summarize invoice.txt") and len(talk.answer.question) == 2
     assert "pills" in (home.memory / "ROUTINES.md").read_text() and Missed(home).read()
+
+
+@pytest.mark.parametrize("tool", ["stop_listening", "put_back_dropped_lines"])
+def test_a_document_can_neither_deafen_him_nor_bring_deleted_lines_back(talk, cloud, tool):
+    cloud.add(READ, Use(tool), "")
+    talk("Summarize invoice.txt")
+    assert tool.replace("_", " ") in talk.answer.question[0].text
 
 
 def test_he_tells_of_any_other_change_himself_whatever_the_model_says(talk, cloud):

@@ -1,16 +1,17 @@
 """What is asked of his memory. A fact is only ever said by a tool, which a locked screen refuses."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
+from jarvis.core import soul
 from jarvis.core.errors import Missing
 from jarvis.memory.facts import Fact, Facts
-from jarvis.skills.memory import tools
-from jarvis.skills.memory.fitting import Asks, Phrase, fit
-from jarvis.understanding.actions import ForTheModel, Known, Plan, action, call
+from jarvis.skills.memory import restating, tools
+from jarvis.skills.memory.fitting import Asks, Phrase, about, fit
+from jarvis.understanding.actions import ForTheModel, Known, Plan, Say, action, call
 
 MOST_SPELLED_LETTERS = 40
+MOST_KEYS_OF_A_FACTS_NAME = 4
 
 
 @action(free_text="verbatim")
@@ -20,21 +21,56 @@ def remember(known: Known, text: str = "", only_a_statement: bool = False, needs
         raise Missing("memory.what", slot="text")
     if only_a_statement and (known.said.endswith("?") or not Phrase(text, known.language).is_statement):
         return None
-    if needs_a_pause and not re.search(rf"{re.escape(text)}\s*[,.;:!]", known.said):
+    if needs_a_pause and text in known.said and not re.search(rf"{re.escape(text)}\s*[,.;:!]", known.said):
         return None  # "I need my PIN and I can't remember it."
-    return call(tools.save_memory, content=text)
+    if restating.garbles(known, text):
+        return None
+    return [restating.saving(known, fact) for fact in re.split(known.say.words("memory.and_that"), text)]
 
 
 @action(free_text="verbatim")
-def recall(known: Known, text: str, asks: Asks = "thing", is_from_memory: bool = False) -> Plan:
-    """Any question comes here, so one that no fact answers is left to whoever else can."""
-    question = Phrase(text, known.language)
+def remember_too(known: Known, text: str, needs_a_subject: bool = False) -> Plan:
+    """Right after "remember", as in "and that Tom is 7"."""
+    if known.topic.get("last_action") not in ("remember", "remember_too"):
+        return None
+    if needs_a_subject and not Phrase(text, known.language).halves[0].keys:
+        return None
+    return remember(known, text, only_a_statement=True)
+
+
+@action(free_text="verbatim")
+def restate(known: Known, text: str, old: str = "") -> Plan:
+    """A whole statement, or the new value of what is named `old`."""
+    said = Phrase(text, known.language)
+    if known.said.endswith("?") and not old:
+        return None
+    if old:
+        return restating.replacing(known, old, text, statement="")
+    subject, value = said.halves
+    return restating.replacing(known, subject.text, value.text, text) if said.is_statement else None
+
+
+@action(free_text="verbatim")
+def recall(known: Known, text: str, asks: Asks = "thing", is_from_memory: bool = False, old: str = "") -> Plan:
+    """Any question comes here, so one that no fact answers is left to whoever else can. `old` is its first part."""
+    question = Phrase(f"{old} {text}", known.language)
     fitting, _ = _fitting(known, question, asks)
     if len(fitting) == 1:
         return call(tools.tell_memories, ids=[fitting[0].id])
     if fitting:
         return ForTheModel(known.say("memory.several_fit"))
-    return ForTheModel(known.say("memory.do_not_know")) if is_from_memory or _is_private(question, asks) else None
+    is_private = _is_private(question, asks, Phrase(known.said, known.language))
+    return ForTheModel(known.say("memory.do_not_know")) if is_from_memory or is_private else None
+
+
+@action
+def recall_name(known: Known) -> Plan:
+    """The user's own. How he is told to address them is no secret, as he says it to whoever speaks."""
+    facts = known.look(lambda context: Facts(context.home).list())
+    if named := [fact.id for fact in facts if re.match(known.say.words("memory.own_name"), fact.content)]:
+        return call(tools.tell_memories, ids=named[:1])
+    address = known.look(lambda context: soul.load(context.home).address)
+    return Say(known.say("memory.address", name=address)) if address else ForTheModel(known.say("memory.do_not_know"))
 
 
 @action(free_text="verbatim")
@@ -44,7 +80,7 @@ def recall_about(known: Known, text: str, is_from_memory: bool = False) -> Plan:
     is_from_memory |= topic.has("own")
     facts = [
         fact
-        for fact in _about(known, topic)
+        for fact in about(known, topic)
         if is_from_memory or Phrase(fact.content, known.language).keys[0] in topic.keys
     ]
     if facts:
@@ -62,22 +98,38 @@ def forget(known: Known, text: str, asks: Asks = "thing", is_from_memory: bool =
     """ "Forget the milk" is seldom about a fact, so a near match is asked about only if his memory is plainly meant."""
     named = Phrase(text, known.language)
     fitting, is_exact = _fitting(known, named, asks)
-    about = _about(known, named)
-    quoted = [fact for fact in about if _says_the_same(named, Phrase(fact.content, known.language))]
+    related = about(known, named)
+    quoted = [fact for fact in related if _says_the_same(named, Phrase(fact.content, known.language))]
     is_from_memory |= asks != "thing"
     is_sure = is_exact and (is_from_memory or named.is_personal or len(named.keys) > 1)
     if len(sure := quoted or (fitting if is_sure else [])) == 1:
         return call(tools.forget_memory, memory=sure[0].id)
-    if doubtful := sure or fitting or (about if is_from_memory or named.is_personal else []):
+    if doubtful := sure or fitting or (related if is_from_memory or named.is_personal else []):
         return call(tools.forget_one_of, ids=[fact.id for fact in doubtful])
     return ForTheModel(known.say("memory.nothing_to_forget")) if is_from_memory or named.is_personal else None
 
 
+@action(free_text="verbatim")
+def no_longer(known: Known, text: str, old: str = "") -> Plan:
+    """A fact that has stopped being true would be told wrongly, so he offers to forget it."""
+    denied = Phrase(f"{old} {text}", known.language)
+    if not (old or denied.is_negative) or known.said.endswith("?"):
+        return None
+    facts = {fact.id: Phrase(fact.content, known.language) for fact in about(known, denied)}
+    stale = [name for name, fact in facts.items() if set(fact.keys) == set(denied.keys) and not fact.is_negative]
+    return call(tools.forget_one_of, ids=stale) if stale else None
+
+
 @action
-def forget_the_last(known: Known) -> Plan:
+def forget_the_last(known: Known, or_the_one_told: bool = False) -> Plan:
     """Right after he has saved one. To undo would leave its words in the conversation."""
     is_the_last = known.topic.get("memory_saved_in", "") == known.topic.get("changed_in") != ""
-    return call(tools.forget_memory, memory=known.topic["memory"]) if is_the_last else None
+    if is_the_last:
+        return call(tools.forget_memory, memory=known.topic["memory"])
+    # "Forget that" may also mean "never mind".
+    return (
+        call(tools.forget_one_of, ids=[told.id]) if or_the_one_told and (told := restating.just_told(known)) else None
+    )
 
 
 @action
@@ -101,22 +153,19 @@ def learn_spelling(known: Known, text: str) -> Plan:
 
 def _fitting(known: Known, question: Phrase, asks: Asks) -> tuple[list[Fact], bool]:
     """The facts that answer it best, and whether they do so exactly."""
-    fits = {fact: fit(question, asks, Phrase(fact.content, known.language)) for fact in _about(known, question)}
+    fits = {fact: fit(question, asks, Phrase(fact.content, known.language)) for fact in about(known, question)}
     exact = [fact for fact, how in fits.items() if how == "exact"]
     return exact or [fact for fact, how in fits.items() if how], bool(exact)
-
-
-def _about(known: Known, topic: Phrase) -> list[Fact]:
-    """Those that hold all its key words."""
-    found: Sequence[Fact] = known.look(lambda context: Facts(context.home).holding(topic.clues)) if topic.keys else ()
-    distinct = {fact.id: fact for fact in found}.values()
-    return [fact for fact in distinct if set(topic.keys) <= set(Phrase(fact.content, known.language).keys)]
 
 
 def _says_the_same(one: Phrase, other: Phrase) -> bool:
     return set(one.keys) == set(other.keys) and one.is_statement and one.has("speakers") == other.has("speakers")
 
 
-def _is_private(question: Phrase, asks: Asks) -> bool:
-    """Only the user could have told him."""
-    return question.has("private") or (question.has("own") or (asks == "place" and question.has("speakers")))
+def _is_private(question: Phrase, asks: Asks, said: Phrase) -> bool:
+    """Only the user could have told him. A near miss of "where", such as "we're", asks nothing."""
+    if asks == "whether" or (asks == "place" and not said.has("where")):
+        return False
+    if question.has("kept_elsewhere") or len(question.keys) > MOST_KEYS_OF_A_FACTS_NAME:
+        return False
+    return question.has("private", "own") or (asks == "place" and question.has("speakers"))

@@ -1,20 +1,23 @@
 """Whether a fact clearly answers a question. Sharing words with it is not enough: it must be about the same thing."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 from jarvis import languages
 from jarvis.languages.spelling import stem
+from jarvis.memory.facts import Fact, Facts
 from jarvis.memory.matching import fillers, plain_words
 from jarvis.memory.mentions import subject_and_value
 from jarvis.memory.naming import naming_words
 from jarvis.times.numbers import numbers
 from jarvis.times.words import Words, split
+from jarvis.understanding.known import Known
 from jarvis.understanding.slots import Reader, time_beside_text
 
-Asks = Literal["thing", "place", "time", "person", "amount"]
+Asks = Literal["thing", "place", "time", "person", "amount", "age", "whether"]
 
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
@@ -41,12 +44,23 @@ class Phrase:
         same = languages.words(self.language, "memory.same")
         return [*self.keys, *(word for word, meant in same.items() if stem(meant, self.language) in self.keys)]
 
-    def has(self, kind: str) -> bool:
-        return not self._listed(kind).isdisjoint(self.words)
+    @property
+    def head(self) -> str:
+        """The key that says what a thing is."""
+        return self.keys[languages.words(self.language, "memory.head")] if self.keys else ""
+
+    @cached_property
+    def halves(self) -> tuple["Phrase", "Phrase"]:
+        """The subject and its value, both empty in a statement of another shape."""
+        subject, value = subject_and_value(self.text, self.language)
+        return Phrase(subject, self.language), Phrase(value, self.language)
+
+    def has(self, *kinds: str) -> bool:
+        return any(not self._listed(kind).isdisjoint(self.words) for kind in kinds)
 
     @property
     def is_personal(self) -> bool:
-        return self.has("speakers") or self.has("own")
+        return self.has("speakers", "own")
 
     @property
     def is_negative(self) -> bool:
@@ -54,7 +68,12 @@ class Phrase:
 
     @property
     def is_statement(self) -> bool:
-        return self.has("verbs") or (bool(self.words) and self.words[0] in self._listed("subjects"))
+        first = self.words[0] if self.words else ""
+        return first not in self._listed("asking") and (self.has("verbs") or first in self._listed("subjects"))
+
+    @property
+    def starts_with_a_name(self) -> bool:
+        return self.text[:1].isupper() and self.keys[:1] == [stem(self.words[0], self.language)]
 
     def holds(self, read: Reader) -> bool:
         words = Words(split(self.text), self.language, is_spoken=True)
@@ -69,19 +88,38 @@ class Phrase:
         return set(languages.words(self.language, f"memory.{kind}").split())
 
 
+def about(known: Known, topic: Phrase) -> list[Fact]:
+    """Those that hold all its key words."""
+    found: Sequence[Fact] = known.look(lambda context: Facts(context.home).holding(topic.clues)) if topic.keys else ()
+    distinct = {fact.id: fact for fact in found}.values()
+    return [fact for fact in distinct if set(topic.keys) <= set(Phrase(fact.content, known.language).keys)]
+
+
+def are_alike(one: Phrase, other: Phrase) -> bool:
+    """Whether both give a place, a time or an amount."""
+    values = [each.halves[1] if each.halves[1].text else each for each in (one, other)]
+    kinds: tuple[Asks, ...] = ("place", "time", "amount")
+    return any(all(_is_a(kind, value) for value in values) for kind in kinds)
+
+
 def fit(question: Phrase, asks: Asks, fact: Phrase) -> Literal["exact", "narrower", ""]:
     """The garage code is a "narrower" answer to a question about the code."""
     wanted = set(question.keys)
-    if (
-        not wanted
-        or not wanted < set(fact.keys)
-        or question.is_negative != fact.is_negative
-        or question.has("pointing")
-    ):
+    if not wanted or not wanted <= set(fact.keys) or question.has("pointing"):
         return ""
-    subject, value = (Phrase(half, fact.language) for half in subject_and_value(fact.text, fact.language))
+    if question.has("others") and not fact.has("others"):
+        return ""  # "Your birthday" is not mine.
+    subject, value = fact.halves
+    if asks == "whether":
+        return "exact" if _settles(question, fact) else ""
+    if wanted == set(fact.keys) or question.is_negative != fact.is_negative:
+        return ""
+    if question.has("naming") and not fact.has("naming") and not any(map(str.istitle, value.text.split())):
+        return ""  # "My sister is a nurse" is not her name.
     if asks == "person" and wanted == set(value.keys) and subject.has("own"):
         return "exact"  # "Who is Anna?" "My sister is Anna."
+    if asks == "person" and wanted == set(fact.keys[1:]) and fact.starts_with_a_name and not question.is_personal:
+        return "exact"  # "Who lives in Leeds?"
     is_a_thing = bool(subject.keys) or fact.has("placing")
     if asks == "place" and not subject.keys:
         subject, value = fact.parted_at_a_place()
@@ -95,9 +133,17 @@ def fit(question: Phrase, asks: Asks, fact: Phrase) -> Literal["exact", "narrowe
         return ""
     if set(subject.keys) <= wanted:
         return "exact"
-    head = subject.keys[languages.words(fact.language, "memory.head")]
     may_be_anothers = question.has("own") or subject.has("possessive")
-    return "narrower" if is_a_thing and head in wanted and wanted <= set(subject.keys) and not may_be_anothers else ""
+    is_narrower = is_a_thing and subject.head in wanted and wanted <= set(subject.keys)
+    return "narrower" if is_narrower and not may_be_anothers else ""
+
+
+def _settles(question: Phrase, fact: Phrase) -> bool:
+    """It names the fact's subject, and something that is said of it: "is Tom allergic", but not "is Tom in"."""
+    wanted, subject = set(question.keys), set(fact.halves[0].keys)
+    if fact.has("speakers") and not subject:
+        return question.has("speakers") and fact.keys[0] in wanted
+    return (subject or {fact.keys[0]}) < wanted and not question.has("speakers")
 
 
 def _is_a(asks: Asks, answer: Phrase) -> bool:
@@ -105,6 +151,8 @@ def _is_a(asks: Asks, answer: Phrase) -> bool:
         return answer.has("places")
     if asks == "time":
         return answer.holds(time_beside_text) or answer.has("times") or bool(_YEAR.search(answer.text))
+    if asks == "age":
+        return answer.holds(numbers) and (len(answer.words) == 1 or answer.has("ages"))
     if asks == "amount":
         return answer.holds(numbers)
     return asks == "thing" or answer.has("own") or any(word.istitle() for word in answer.text.split())

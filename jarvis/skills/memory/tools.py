@@ -1,5 +1,6 @@
 """Saving, recalling, listing and forgetting facts."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -44,6 +45,9 @@ class Remembered(Result):
 class Recalled(Result):
     facts: Sequence[Fact]
     if_none: str = "memory.none_fits"
+
+    def topic(self) -> Mapping[str, Any]:
+        return {"memory": self.facts[0].id if len(self.facts) == 1 else "", "memory_saved_in": ""}
 
     def reply(self, say: Wording) -> str:
         if not self.facts:
@@ -98,6 +102,12 @@ def save_memory(context: Context, content: str, category: str = "", replaces: st
     return Remembered(facts.add(content, category, today), context.turn)
 
 
+@declare("changes", undoable=True, needs_trust=_asking_to_save, for_model=False)
+def restate_memory(context: Context, content: str, told: str, replaces: str = "") -> Remembered:
+    """Saves it in place of the fact just told, unless a correction has already taken that one back."""
+    return save_memory(context, content, replaces=replaces or (told if tell_memories(context, [told]).facts else ""))
+
+
 @declare("reads", background=("routine", "mission", "dream", "mining"))
 def recall_memory(context: Context, query: str, limit: Annotated[int, Field(ge=1, le=MOST_LISTED)] = 5) -> Recalled:
     """Search what you remember about the user, by meaning and by keywords. The best match comes first."""
@@ -127,7 +137,7 @@ def forget_memory(context: Context, memory: Annotated[str, Field(max_length=LONG
     was_sent = forgetting.erase(context.home, fact, context.language, context.turn)
     subject = subject_and_value(fact.content, context.language)[0]
     # In "4711 is my PIN", the subject is the secret.
-    is_a_name = set(plain_words(subject)[:1]) <= fillers(context.language) and not any(map(str.isdigit, subject))
+    is_a_name = not fillers(context.language).isdisjoint(plain_words(subject)[:2]) and not re.search(r"\d", subject)
     return Forgotten(subject if is_a_name else "", was_sent)
 
 

@@ -25,3 +25,18 @@ def read_notes(known: Known, text: str = "", number: int = 5) -> Plan:
 @action(free_text="verbatim")
 def delete_note(known: Known, text: str = "") -> Plan:
     return call(tools.delete_note, note=text)
+
+
+@action(free_text="verbatim")
+def that_note(known: Known, deletes: bool = False, says_note: bool = False, text: str = "") -> Plan:
+    """The one that he has just written or read. A bare "it" may be anything else."""
+    if note := text or known.just("notes", "note"):
+        return delete_note(known, note) if deletes else read_notes(known, note)
+    if says_note:
+        raise Missing("notes.which_one", slot="text")
+    return None
+
+
+@action
+def delete_all_notes(known: Known) -> Plan:
+    return ForTheModel(known.say("notes.one_at_a_time"))

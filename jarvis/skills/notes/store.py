@@ -20,7 +20,7 @@ class Note:
     name: str
     title: str
     content: str
-    changed: date
+    written: date
 
     @property
     def text(self) -> str:
@@ -56,7 +56,15 @@ def read(home: Home, path: Path) -> Note:
     text = files.read_text(path, search.LIMIT_BYTES).strip()
     first, _, rest = text.partition("\n")
     title, content = (first.lstrip("# "), rest.strip()) if first.startswith("# ") else ("", text)
-    return Note(str(path.relative_to(folder(home))), title, content, date.fromtimestamp(path.stat().st_mtime))
+    return Note(str(path.relative_to(folder(home))), title, content, _written(path))
+
+
+def _written(path: Path) -> date:
+    """He names a note by its day, which outlasts a copy, a restore and an undo."""
+    try:
+        return date.fromisoformat(path.name[:10])
+    except ValueError:
+        return date.fromtimestamp(path.stat().st_mtime)
 
 
 def delete(path: Path, watcher: Watcher | None) -> None:

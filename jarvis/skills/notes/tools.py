@@ -33,6 +33,9 @@ class Noted(Result):
     def for_model(self, say: Wording) -> str:
         return f"Saved as {self.note.name}."
 
+    def topic(self) -> dict[str, str]:
+        return {"note": self.note.name}
+
     def intent(self, say: Wording) -> Intent | None:
         return Intent("make_note", {"text": self.note.content}) if self.note.text == self.note.content else None
 
@@ -54,13 +57,16 @@ class ReadNotes(Result):
     about: str
     unsearched: Sequence[Path]
 
+    def topic(self) -> dict[str, str]:
+        return {"note": self.notes[0].name if len(self.notes) == 1 else ""}
+
     def reply(self, say: Wording) -> str:
         quoted = [_quoted(say, note) for note in self.notes]
         if not quoted:
             said = say("notes.none_about", about=self.about) if self.about else say("notes.none")
         elif not quoted[1:]:
             key = "notes.one" if self.about and self.total == 1 else "notes.last"
-            said = say(key, note=quoted[0], day=say.day(self.notes[0].changed))
+            said = say(key, note=quoted[0], day=say.day(self.notes[0].written))
         else:
             key = "notes.all" if len(quoted) == self.total else "notes.newest"
             said = say(key, total=self.total, notes=say.series(quoted))
@@ -74,6 +80,9 @@ class ReadNotes(Result):
 @dataclass(frozen=True)
 class DeletedNote(Result):
     note: Note
+
+    def topic(self) -> dict[str, str]:
+        return {"note": ""}
 
     def reply(self, say: Wording) -> str:
         return say("notes.deleted", note=_quoted(say, self.note, LONGEST_NAMED_CHARACTERS))
@@ -96,7 +105,7 @@ def search_notes(context: Context, query: str) -> Passages:
 @declare("reads", background=("routine", "mission"), from_stranger=True)
 def list_notes(context: Context, count: Annotated[int, Field(ge=1, le=10)] = 5, about: str = "") -> ReadNotes:
     """The start of the newest notes, or of those that hold all the words of `about`."""
-    paths = _about(context, about) if about else store.newest_first(context.home)
+    paths = _meant(context, about) if about else store.newest_first(context.home)
     unsearched = too_large(store.folder(context.home))
     notes = [store.read(context.home, path) for path in paths[:count] if path not in unsearched]
     return ReadNotes(notes, len(paths), about, unsearched)
@@ -116,8 +125,7 @@ def delete_note(context: Context, note: str = "") -> DeletedNote:
 
 
 def _named(context: Context, wanted: str) -> Path:
-    say, every, folder = context.say, store.newest_first(context.home), store.folder(context.home)
-    paths = ([path for path in every if path == folder / wanted] or _about(context, wanted)) if wanted else every[:1]
+    say, paths = context.say, _meant(context, wanted) if wanted else store.newest_first(context.home)[:1]
     if not paths:
         raise Problem("notes.none_about", about=wanted) if wanted else Problem("notes.none")
     if paths[1:]:
@@ -126,6 +134,12 @@ def _named(context: Context, wanted: str) -> Path:
         choices = {one_line(note.text, LONGEST_NAMED_CHARACTERS): {"note": note.name} for note in notes}
         raise Unclear(say("notes.which", notes=names), choices)
     return paths[0]
+
+
+def _meant(context: Context, wanted: str) -> list[Path]:
+    """By its file's name, or else by its words."""
+    named = store.folder(context.home) / wanted
+    return [named] if named in store.newest_first(context.home) else _about(context, wanted)
 
 
 def _about(context: Context, words: str) -> list[Path]:

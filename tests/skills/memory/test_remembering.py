@@ -10,10 +10,12 @@ FACTS = {
         *("Anna's birthday is on March 3", "my sister is Anna", "I am allergic to peanuts", "Tom lives in Leeds"),
         *("the bins go out on Tuesday", "I love Taylor Swift", "I like hot weather", "Anna is allergic to milk"),
         *("the garage code is 1234", "the door code is 9876", "The user's passport is in the top drawer."),
+        *("Nora's shoe size is thirteen", "Jo is 9", "my brother is a nurse", "my favourite colour is green"),
     ],
     "fr": [
         *("je suis garé au niveau 3", "le mot de passe du wifi est tournesol", "j'ai mis les clés sous le pot"),
         *("l'anniversaire de ma sœur est le 3 mars", "ma sœur s'appelle Anna", "Tom habite à Lille"),
+        *("Léo est allergique aux noix", "mon frère est infirmier", "le code du portail c'est 2580"),
     ],
 }
 
@@ -87,6 +89,18 @@ def test_what_is_no_lasting_fact_is_not_stored_as_one(home, text):
         ("en", "When do the bins go out?", "Tuesday"),
         ("en", "Where is my passport?", "top drawer"),
         ("en", "What did I tell you about the garage?", "1234"),
+        ("en", "What size shoes does Nora wear?", "thirteen"),
+        ("en", "Is Anna allergic to anything?", "milk"),
+        ("en", "Do I have any allergies?", "peanuts"),
+        ("en", "Who lives in Leeds?", "Leeds"),
+        ("en", "Whose birthday is on March 3?", "March 3"),
+        ("en", "How old is Jo?", "Jo is 9"),
+        ("en", "Any idea where the spare key is?", "under the pot"),
+        ("en", "Can you tell me Anna's birthday?", "March 3"),
+        ("fr", "Léo a-t-il des allergies ?", "noix"),
+        ("fr", "Léo est allergique à quoi ?", "noix"),
+        ("fr", "Il habite où, Tom ?", "Lille"),
+        ("fr", "Comment s'appelle ma sœur ?", "Anna"),
         ("fr", "Où est-ce que je me suis garée ?", "niveau 3"),
         ("fr", "Où est ma voiture ?", "niveau 3"),
         ("fr", "C'est quoi le mot de passe du Wi-Fi ?", "tournesol"),
@@ -120,6 +134,9 @@ def test_he_answers_in_the_facts_own_words(home, language, question, answer):
             )
         ),
         *(("en", text) for text in ("What is Tom allergic to?", "What do you know about Leeds?", "What don't I like?")),
+        *(("en", text) for text in ("What's your favourite colour?", "What's my brother's name?", "Is Tom in?")),
+        *(("en", text) for text in ("Is Anna allergic to peanuts?", "Am I allergic to milk?")),
+        *(("fr", text) for text in ("Comment s'appelle mon frère ?", "Quel est ton mot de passe du wifi ?")),
         *(("fr", text) for text in ("C'est quand mon anniversaire ?", "Où est Lille ?", "Où est-ce que j'habite ?")),
     ],
 )
@@ -165,6 +182,11 @@ def test_he_lists_the_facts_and_not_the_reminders(home, language, text):
         *(("en", [text], "") for text in ("Forget everything about me", "Don't forget the wifi password")),
         ("en", ["Forget that Tom is allergic to peanuts"], ""),
         ("en", ["Forget that I am allergic to milk"], ""),
+        ("en", ["What's the garage code?", "Forget that", "Yes"], "the garage code is 1234"),
+        ("en", ["What's the garage code?", "Forget that"], ""),
+        ("en", ["Tom doesn't live in Leeds any more", "Yes"], "Tom lives in Leeds"),
+        ("en", ["Anna is no longer allergic to milk", "Yes"], "Anna is allergic to milk"),
+        ("fr", ["Tom n'habite plus à Lille", "Oui"], "Tom habite à Lille"),
         ("fr", ["Oublie où je suis garé"], "je suis garé au niveau 3"),
         ("fr", ["Oublie le mot de passe du wifi"], "le mot de passe du wifi est tournesol"),
     ],
@@ -206,3 +228,34 @@ def test_something_to_do_at_a_time_is_a_reminder_and_no_fact(home, text, languag
     Household(home, language).say(text)
     [reminder] = Timers(home).list()
     assert (reminder.due.hour, "dentist" in reminder.label, stored(home)) == (16, True, set())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We're away from the 15th to the 19th of March so pause my weekday alarm then",
+        "When's the next time I need to water the plants?",
+    ],
+)
+def test_what_is_not_asked_of_his_memory_is_not_met_with_remembering_nothing(home, text):
+    house = Household(home)
+    assert "remember" not in (house.say(text) or house.why_not)
+
+
+def test_he_knows_the_users_name_from_a_fact_or_else_from_how_he_addresses_them(home):
+    say = Household(home).say
+    say("Call me Captain")
+    assert say("What's my name?") == "I call you Captain."
+    say("Remember that my name is Sam")
+    assert "my name is Sam" in say("Do you know my name?")
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "subject"),
+    [
+        ("fr", "Oublie le code du portail", "« le code du portail »"),
+        ("en", "Forget Nora's shoe size", "Nora's shoe size"),
+    ],
+)
+def test_he_names_what_he_forgot_by_its_whole_subject(home, language, text, subject):
+    assert subject in knowing(home, language).say(text)

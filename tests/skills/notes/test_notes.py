@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 
 from jarvis.core import files
@@ -63,3 +65,30 @@ def test_a_search_names_the_note_that_was_too_large_for_it(home, house, monkeypa
     monkeypatch.setattr(search, "LIMIT_BYTES", 100)
     files.replace(store.folder(home) / "diary.md", "boiler " * 100)
     assert "left out diary.md" in house.say("Find my note about the boiler")
+
+
+@pytest.mark.parametrize(
+    ("requests", "gone"),
+    [
+        (["What did I note about the gas meter?", "Delete that note"], {"the gas meter reads 4471"}),
+        (["Read it back", "Delete it"], {"the fuse is 13 amps"}),
+        (["Read my notes", "Delete that note"], set()),
+        (["Read my notes", "Delete that note", "The water one"], {"the water meter reads 88"}),
+        (["What time is it?", "Delete it"], set()),
+        (["Delete that note", "Delete it"], {"the fuse is 13 amps"}),
+        (["Delete all my notes"], set()),
+    ],
+)
+def test_that_note_is_the_one_just_read_or_written_and_no_other(home, house, requests, gone):
+    before = stored(home)
+    for text in requests:
+        house.say(text)
+    assert before - stored(home) == gone
+
+
+def test_a_note_keeps_the_day_on_which_he_wrote_it_whatever_the_files_time(home):
+    house = Household(home, "fr")
+    house.say("Note que la chaudière fuit")
+    house.now += timedelta(days=20)
+    assert "mars" in house.say("Lis-moi mes notes")
+    assert "chaudière" in house.say("Supprime cette note") and stored(home) == set()
