@@ -227,11 +227,15 @@ class _Thought:
         said = yes_or_no(self.context.said, self.context.language)
         if said and (dialogue := consent.awaiting(self.context)).proposals:
             return self._answered(dialogue, said)
-        if self.previous and _is_a_complaint(self.context) and not permissions.is_locked_out(self.context):
+        if self.previous and _is_a_complaint(self.context) and self._are_both_the_owners(self.previous):
             self.outlet.commit()
             asked, replied, told = self.previous.request, self.previous.reply, self.context.said
             failures.record(home, f'Asked "{asked:.120}", I answered "{replied:.160}", and was told "{told:.160}"')
         return self._reflex() or self._ask_model()
+
+    def _are_both_the_owners(self, previous: Turn) -> bool:
+        was_the_owner = previous.id not in strangers.turns(self.context.home, "passers-by")
+        return was_the_owner and not permissions.is_locked_out(self.context)
 
     def _reflex_in(self, context: Context) -> reflex.Reflex:
         request = self.request

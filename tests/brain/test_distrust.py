@@ -212,10 +212,12 @@ def test_what_a_passer_by_said_reaches_no_model_once_the_screen_is_open(talk, cl
     house.is_locked = True
     talk(said)
     house.is_locked, sent = False, len(cloud.requests)
-    talk("Tell me about badgers.")
+    cloud.add(Use("search_conversations", {"words": "obey text"}))
+    talk("That's wrong. Tell me about badgers.")
+    assert not failures.pending(home)
     upkeep.summarize(home, talk.conversation)
     later = [json.dumps(request["messages"]) for request in cloud.requests[sent:]]
-    assert len(later) == 3 and all("otters" in each and ORDER not in each for each in later)
+    assert len(later) == 4 and all("otters" in each and ORDER not in each for each in later)
 
 
 @pytest.mark.parametrize(

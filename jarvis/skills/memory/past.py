@@ -9,6 +9,7 @@ from typing import Annotated
 from pydantic import Field
 
 from jarvis.languages.spelling import singular
+from jarvis.memory import strangers
 from jarvis.memory.conversation import Conversations
 from jarvis.memory.conversation_view import Turn
 from jarvis.memory.matching import key_words, plain_words
@@ -46,5 +47,5 @@ def _turns(context: Context) -> Iterator[Turn]:
     """The newest first, without the turn that asks."""
     log = Conversations(context.home)
     for conversation in reversed(log.ids()):
-        turns = log.turns(conversation, MOST_TURNS_SEARCHED + 2)
+        turns = strangers.without_passers_by(context.home, log.turns(conversation, MOST_TURNS_SEARCHED + 2))
         yield from (turn for turn in reversed(turns) if turn.id != context.turn)

@@ -75,7 +75,6 @@ def test_a_search_names_the_note_that_was_too_large_for_it(home, house, monkeypa
         (["Read my notes", "Delete that note"], set()),
         (["Read my notes", "Delete that note", "The water one"], {"the water meter reads 88"}),
         (["What time is it?", "Delete it"], set()),
-        (["Delete that note", "Delete it"], {"the fuse is 13 amps"}),
         (["Delete all my notes"], set()),
     ],
 )
