@@ -78,12 +78,14 @@ def test_a_question_is_exact_shows_in_another_view_and_says_when_it_has_expired(
 @pytest.mark.parametrize(
     "stop", [lambda page: page.get_by_label("Stop").click(), lambda page: send(page, "stop")], ids=["button", "typed"]
 )
-def test_a_ring_that_is_stopped_counts_as_answered(site, home, browse, expect, stop):
-    with Sandbox(home, "real") as jarvis:
+def test_a_ring_that_only_the_page_could_tell_counts_as_answered_when_stopped(site, home, browse, expect, stop):
+    jarvis = Sandbox(home, "real")
+    jarvis.plug("speaker", False)
+    with jarvis:
         page = browse(site.link)
-        jarvis.plug("speaker", False)
-        Timers(home).start(1, local_now(), "rice")
+        Timers(home, source="browser").start(1, local_now(), "rice")
         expect(page.locator("#ringing")).to_contain_text("rice")
+        until(lambda: any(happening.voice != "silent" for happening in Missed(home).read()), "a round with no sound")
         stop(page)
         expect(page.locator("#ringing")).to_be_hidden()
         until(lambda: not Missed(home).read(), "nothing to be missed")
