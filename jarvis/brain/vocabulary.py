@@ -1,6 +1,7 @@
 """What speech recognition is told to expect: his commands, and the owner's words that it is least likely to guess.
 
-A skill adds its own in a module `hearing`, with `names(home, language)`, `commands(home, language)` or both.
+A skill adds its own in a module `hearing`, with any of `names`, `commands` and `texts`, whose rarest words are
+taken. Each is a function of `(home, language)`.
 """
 
 import re
@@ -16,8 +17,6 @@ from jarvis.core.home import Home
 from jarvis.dialogue.state import Dialogues
 from jarvis.memory.facts import Facts
 from jarvis.memory.matching import fillers
-from jarvis.skills.lists.store import Todos
-from jarvis.skills.timers.store import Timers
 from jarvis.speech.recognizer import Expected
 
 MOST_WORDS, MOST_CHOICES = 20, 6
@@ -67,14 +66,9 @@ def _taught(home: Home, version: object) -> tuple[str, ...]:
 
 
 def words(home: Home, language: str = "en") -> list[str]:
-    """From open todos and timers: names and acronyms first, then the longest. A damaged list gives none."""
-    texts: list[str] = []
-    with suppress(JarvisError, OSError):
-        texts += [timer.label for timer in Timers(home).list()]
-    with suppress(JarvisError, OSError):
-        texts += [todo.task for todo in reversed(Todos(home).peek()) if todo.status != "completed"]
+    """From the skills' `texts`: names and acronyms first, then the longest. A damaged list gives none."""
     ranks: dict[str, tuple[bool, int, str]] = {}
-    for text in texts[:100]:
+    for text in _of_skills("texts", home, language):
         for place, word in enumerate(re.findall(r"\b[^\W\d_]{3,24}\b", text)):
             is_name = not word[0 if place else 1 :].islower()
             if word.lower() not in fillers(language) and (is_name or len(word) > 4):

@@ -215,7 +215,7 @@ def _bounds(words: Words, start: int, known: When) -> Pieces:
         for end, first in _nested(words, at):
             yield end, {"starting": first}
             for after, last in (found for to in words.past("up_to", end) for found in _nested(words, to)):
-                yield after, {"starting": first, "until": last}
+                yield after, {"starting": _in_its_month(first, last), "until": last}
     for at in words.past("including", start):
         yield from ((end, {"starting": When(days_ahead=0), "until": last}) for end, last in _nested(words, at))
     for at in words.past("until", start):
@@ -229,6 +229,13 @@ def _bounds(words: Words, start: int, known: When) -> Pieces:
     for at in words.past("except", start) + (words.past("and", start) if known.excepted else []):
         ranges = [(end, When(**piece)) for end, piece in _bounds(words, at, When()) if len(piece) == 2]
         yield from ((end, {"excepted": (when,)}) for end, when in (*_nested(words, at, may_repeat=True), *ranges))
+
+
+def _in_its_month(first: When, last: When) -> When:
+    """In "from the 15th to the 19th of April", the month is said once for both."""
+    if first.dated and last.dated and not first.dated[1] and first.dated[2] <= last.dated[2]:
+        return replace(first, dated=(*last.dated[:2], first.dated[2]))
+    return first
 
 
 def _nested(words: Words, start: int, may_repeat: bool = False) -> Iterator[tuple[int, When]]:

@@ -1,25 +1,21 @@
-"""What the sentences about timers, alarms and reminders ask of the tools.
+"""What the sentences about timers, alarms and reminders ask of the tools. `references` tells which one is meant."""
 
-Which one is meant may be said by a time or a length before its noun (`which`), by a name (`label`, `text`), by days
-after the noun (`days`), or by `pick`: "all", "next", "last", "it", or "known" for a name that must be there.
-"""
-
+import re
 from collections.abc import Callable, Iterator
+from datetime import timedelta
 from typing import Any
 
 from jarvis.core.errors import Missing
 from jarvis.skills.timers import stopwatch, tools
-from jarvis.skills.timers.choice import Wanted, find
-from jarvis.skills.timers.store import Timers
-from jarvis.skills.timers.timer import Timer
-from jarvis.times import read_period, read_when
+from jarvis.skills.timers.choice import Wanted
+from jarvis.skills.timers.references import meant, named, repeats, spoken_of, with_its_twins
+from jarvis.times import When, read_period, read_when
 from jarvis.times.numbers import durations, numbers, ordinals
 from jarvis.times.said import DAY_SECONDS
 from jarvis.times.when import periods, whens
 from jarvis.times.words import Words
-from jarvis.tools.base import Context
 from jarvis.understanding.actions import Known, Plan, action, call
-from jarvis.understanding.slots import Slot
+from jarvis.understanding.slots import COMMON, Slot
 
 
 def _period(words: Words, start: int) -> Iterator[tuple[int, None]]:
@@ -43,7 +39,13 @@ def _clock(words: Words, start: int) -> Iterator[tuple[int, None]]:
             yield end, None
 
 
-SLOTS = {"clock": Slot(_clock), "which": Slot(_period_or_length), "days": Slot(_period), "until": Slot(_period)}
+SLOTS = {
+    "clock": Slot(_clock),
+    "which": Slot(_period_or_length),
+    "other_duration": COMMON["duration"],
+    **dict.fromkeys(("person", "other_label"), COMMON["label"]),
+    **dict.fromkeys(("days", "until", "added", "dropped"), Slot(_period)),
+}
 
 
 @action
@@ -55,11 +57,23 @@ def set_timer(
     text: str = "",
     repeat: bool | None = None,
     is_fragment: bool = False,
+    other_label: str = "",
+    other_duration: float = 0,
+    is_another: bool = False,
+    is_subject: bool = False,
+    pause_after: str = "",
 ) -> Plan:
+    """Only a pause tells "it's going in, ten minutes" from "he's going in ten minutes"."""
+    if is_another and not spoken_of(known, "timer"):
+        return None
+    if pause_after and not re.search(rf"\b(?:{pause_after})[,.:]", known.said):
+        return None
+    label = re.sub(r"['’]s$", "", label) if is_subject else label
     seconds = _seconds(duration, number)
     if seconds > tools.LONGEST_SECONDS or (is_fragment and seconds >= DAY_SECONDS):
         return None
-    return call(tools.set_timer, seconds=seconds, label=label or text, repeat=repeat)
+    first = call(tools.set_timer, seconds=seconds, label=text or label, repeat=repeat)
+    return [first, call(tools.set_timer, seconds=round(other_duration), label=other_label)] if other_label else first
 
 
 @action
@@ -73,7 +87,13 @@ def set_alarm(
     label: str = "",
     text: str = "",
     purpose: str = "alarm",
+    is_another: bool = False,
 ) -> Plan:
+    if is_another:
+        last, new = spoken_of(known, "alarm"), read_when(time, known.language)
+        if not last or not new or not new.clocks or (last.series and not (new.names_a_day or new.repeats)):
+            return None
+        days = "" if new.names_a_day or new.repeats else known.say.day(next(last.rings(known.now)).date())
     delay = known.say("timers.in", duration=known.say.duration(duration)) if duration else ""
     period = read_period(days, known.language)
     if period and (period.until or period.lasting) and not period.repeats:  # "At 7 for the next three days".
@@ -84,11 +104,39 @@ def set_alarm(
 
 
 @action
-def set_reminder(known: Known, text: str = "", time: str = "", when: str = "", days: str = "", clock: str = "") -> Plan:
+def set_reminder(
+    known: Known, text: str = "", time: str = "", when: str = "", days: str = "", clock: str = "", person: str = ""
+) -> Plan:
+    if person and read_when(person, known.language):
+        return None
     if not text:
         raise Missing("timers.remind_what", slot="reminder")
     said = _one_time(known, "timers.remind_when", days, when, time, clock)
-    return call(tools.set_reminder, text=text, when=said, hour="likely") if said else None
+    return (
+        call(tools.set_reminder, text=f"{person}, {text}" if person else text, when=said, hour="likely")
+        if said
+        else None
+    )
+
+
+@action
+def remind_before(known: Known, duration: float) -> Plan:
+    """Once more, ahead of the reminder that was just spoken of."""
+    if not (last := spoken_of(known, "reminder")) or last.series:
+        return None
+    earlier = next(last.rings(known.now)) - timedelta(seconds=duration)
+    return call(tools.set_reminder, text=last.label, when=earlier.isoformat(timespec="minutes"))
+
+
+@action
+def agenda(known: Known, days: str = "") -> Plan:
+    """With no calendar, the alarms and reminders are all that he knows of a day."""
+    days = days or known.say("times.today")
+    if known.settings.calendars or repeats(known, days):
+        return None
+    kinds = [kind for kind in ("alarm", "reminder") if named(known, f"{days} {kind}")]
+    kinds = kinds or (["reminder"] if named(known, "reminder") else [])
+    return [call(tools.list_timers, which=f"{days} {kind}") for kind in kinds] or None
 
 
 @action
@@ -97,7 +145,10 @@ def snooze(known: Known, duration: float = 0, number: float = 0) -> Plan:
 
 
 @action(name="stopwatch")
-def use_stopwatch(known: Known, does: str = "start") -> Plan:
+def use_stopwatch(known: Known, does: str = "start", is_it: bool = False, text: str = "") -> Plan:
+    """`text` is what is being timed, which he does not keep."""
+    if is_it and known.topic.get("last_action") != "stopwatch":
+        return None
     return call(stopwatch.stopwatch, action=does)
 
 
@@ -117,8 +168,9 @@ def _simple(name: str, tool: Callable[..., object], usual_kind: str, usual_pick:
         duration: float = 0,
     ) -> Plan:
         length = known.say.duration(duration) if duration else ""
-        meant = _which(known, kind, pick, label or text, which, days, when, time, length)
-        return None if meant is None else call(tool, which=meant, **fixed)
+        which_one = meant(known, kind, pick, label or text, which, days, when, time, length)
+        which_one = with_its_twins(known, which_one) if fixed.get("scope") == "series" else which_one
+        return None if which_one is None else call(tool, which=which_one, **fixed)
 
     return action(name=name)(plan)
 
@@ -128,7 +180,7 @@ list_alarms = _simple("list_alarms", tools.list_timers, "alarm")
 list_reminders = _simple("list_reminders", tools.list_timers, "reminder")
 cancel_timer = _simple("cancel_timer", tools.cancel_timer, "timer", scope="ask")
 cancel_all_timers = _simple("cancel_all_timers", tools.cancel_timer, "timer", "all")
-cancel_series = _simple("cancel_series", tools.cancel_timer, "alarm")
+cancel_series = _simple("cancel_series", tools.cancel_timer, "alarm", scope="series")
 pause_timer = _simple("pause_timer", tools.change_timer, "timer", action="pause")
 resume_timer = _simple("resume_timer", tools.change_timer, "timer", action="resume")
 
@@ -144,7 +196,7 @@ def skip_alarm(
     days: str = "",
     is_next: bool = False,
 ) -> Plan:
-    return _change(known, "skip", _which(known, kind, "next" if is_next else pick, label or text, which, days))
+    return _change(known, "skip", meant(known, kind, "next" if is_next else pick, label or text, which, days))
 
 
 @action
@@ -162,7 +214,8 @@ def pause_alarms(
     period = read_period(until, known.language)
     if period and not (period.until or period.lasting or period.whole or period.weekdays[1:]):
         until = known.say("timers.until", day=until)
-    return _change(known, "pause", _which(known, kind, pick, label or text, which), when=until or days)
+    which_one = with_its_twins(known, meant(known, kind, pick, label or text, which))
+    return _change(known, "pause", which_one, when=until or days)
 
 
 @action
@@ -175,14 +228,14 @@ def add_time(
     which: str = "",
     label: str = "",
 ) -> Plan:
-    return _change(known, "add", _which(known, "timer", pick, label, which), seconds=sign * _seconds(duration, number))
+    return _change(known, "add", meant(known, "timer", pick, label, which), seconds=sign * _seconds(duration, number))
 
 
 @action
 def restart_timer(
     known: Known, duration: float = 0, number: float = 0, pick: str = "", which: str = "", label: str = ""
 ) -> Plan:
-    return _change(known, "restart", _which(known, "timer", pick, label, which), seconds=round(duration or 60 * number))
+    return _change(known, "restart", meant(known, "timer", pick, label, which), seconds=round(duration or 60 * number))
 
 
 @action
@@ -196,8 +249,12 @@ def move_alarm(
     text: str = "",
     days: str = "",
     scope: str = "ask",
+    dropped: str = "",
 ) -> Plan:
-    return _change(known, "move", _which(known, kind, pick, label or text, which, days), when=time, scope=scope)
+    """`dropped` are the days of the week whose rings move, every week."""
+    if dropped and not (days := _every(known, dropped)):
+        return None
+    return _change(known, "move", meant(known, kind, pick, label or text, which, days), when=time, scope=scope)
 
 
 @action
@@ -212,9 +269,54 @@ def shift_alarm(
     label: str = "",
     text: str = "",
     days: str = "",
+    scope: str = "next",
 ) -> Plan:
-    meant = _which(known, kind, pick, label or text, which, days)
-    return _change(known, "move", meant, seconds=sign * _seconds(duration, number), scope="next")
+    if not (which_one := meant(known, kind, pick, label or text, which, days)):
+        return None
+    if days and not named(known, which_one) and (last := spoken_of(known)) and not last.series:
+        return None  # "Make it Friday" is then its new day.
+    seconds = sign * _seconds(duration, number)
+    if Wanted.read(which_one).kind == "timer":
+        return _change(known, "add", which_one, seconds=seconds)
+    return _change(
+        known, "move", which_one, seconds=seconds, scope="series" if repeats(known, days or which) else scope
+    )
+
+
+@action
+def change_repeat(
+    known: Known,
+    kind: str = "alarm",
+    pick: str = "",
+    which: str = "",
+    label: str = "",
+    text: str = "",
+    until: str = "",
+    added: str = "",
+    dropped: str = "",
+    duration: float = 0,
+    are_the_only: bool = False,
+) -> Plan:
+    """The end of a series, or its days of the week. "Not Fridays" is every week, and "not Friday" is once."""
+    which_one = with_its_twins(known, meant(known, kind, pick, label or text, which))
+    if not which_one or not (timers := named(known, which_one)) or not all(timer.series for timer in timers):
+        return None
+    if duration:
+        until = known.say("timers.for", duration=known.say.duration(duration))
+    if until:
+        period = read_period(until, known.language)
+        is_an_end = period and not (period.repeats or period.has_time or period.starting or duration % DAY_SECONDS)
+        return _change(known, "end", which_one, when=until) if is_an_end else None
+    when = read_when(added or dropped, known.language)
+    if when and when.repeats and not re.search(r"['’]s\b", dropped):
+        is_plain = _every(known, added or dropped)
+        if is_plain and are_the_only:
+            return _change(known, "move", which_one, when=added)
+        return (
+            _change(known, "add_days" if added else "drop_days", which_one, when=added or dropped) if is_plain else None
+        )
+    is_a_day = dropped and when and not when.has_time and not timers[1:]
+    return _change(known, "skip", f"{timers[0].id} {dropped} {timers[0].kind}") if is_a_day else None
 
 
 @action
@@ -228,30 +330,19 @@ def rename_timer(
     old: str = "",
     days: str = "",
 ) -> Plan:
-    return _change(known, "rename", _which(known, kind, pick, label or old, which, days), label=text)
+    return _change(known, "rename", meant(known, kind, pick, label or old, which, days), label=text)
 
 
 def _change(known: Known, how: str, which: str | None, **arguments: object) -> Plan:
     return None if which is None else call(tools.change_timer, action=how, which=which, **arguments)
 
 
-def _which(known: Known, kind: str, pick: str, name: str, *times: str) -> str | None:
-    """As the tools take it. None if the words are about something else."""
-    said = " ".join(filter(None, times))
-    if pick == "it":
-        timer_id, _, its_kind = known.topic.get("timer", "").partition(" ")
-        return f"{timer_id} {said} {its_kind}" if timer_id and its_kind in (kind.split() or [its_kind]) else None
-    if pick in ("next", "last") and not (name or said):
-        return f"{pick} {kind}"
-    which = " ".join(filter(None, ("all" if pick == "all" else "", name, said, kind)))
-    if pick == "known":
-        found = find(Wanted.read(which), known.look(_timers), known.say)
-        return which if found.timers and found.is_sure else None
-    return which
-
-
-def _timers(context: Context) -> list[Timer]:
-    return [*Timers(context.home).list(context.now())]
+def _every(known: Known, days: str) -> str:
+    """Empty unless they are days of the week and no more."""
+    when = read_when(days, known.language)
+    if not when or not when.weekdays or when != When(weekdays=when.weekdays, repeats=when.repeats, unit=when.unit):
+        return ""
+    return days if repeats(known, days) else known.say("times.weekly", days=days)
 
 
 def _seconds(duration: float, number: float) -> int:

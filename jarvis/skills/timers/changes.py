@@ -11,7 +11,7 @@ from jarvis.skills.timers.choice import Found
 from jarvis.skills.timers.results import Change
 from jarvis.skills.timers.store import new_id
 from jarvis.skills.timers.timer import Repeat, Timer, fixed, repeating
-from jarvis.times import Schedule, When, parse_moment, read_when
+from jarvis.times import Schedule, When, parse_moment, read_period, read_when
 from jarvis.times.said import Purpose
 from jarvis.times.schedule import Stretch, whole_days
 from jarvis.tools.results import Wording
@@ -106,10 +106,7 @@ def moved(timer: Timer, found: Found, scope: Scope, text: str, seconds: int, say
         found, scope = that_day if any(that_day.rings(timer, now)) else found, "next"
     ring = next(found.rings(timer, now))
     if when and when.repeats:
-        when = when.like(series.times[0] if series else ring.time())
-        if series and not (when.names_a_day or when.unit or when.step_minutes):
-            when = replace(when, weekdays=series.weekdays)
-        return _set_anew(timer, _schedule(when, now, "alarm"), now)
+        return _repeating_anew(timer, found, when, ring, now)
     to = _new_time(ring, when, text, seconds, now, may_be_past=bool(series))
     if not series:
         is_exact = not timer.schedule if seconds else bool(when and when.delay_seconds and not when.clocks)
@@ -136,6 +133,53 @@ def moved(timer: Timer, found: Found, scope: Scope, text: str, seconds: int, say
         split_off = replace(timer, id=new_id()).scheduled(replace(retimed, unit="week", weekdays=named), now)
         return Change("moved", timer, timer.scheduled(others, now), split_off=split_off)
     return _set_anew(timer, retimed, now)
+
+
+def _repeating_anew(timer: Timer, found: Found, when: When, ring: datetime, now: datetime) -> Change:
+    """A series keeps its end, its holidays, and the days that were not spoken of."""
+    if not (series := timer.series):
+        return _set_anew(timer, _schedule(when.like(ring.time()), now, "alarm"), now)
+    when = when.like(series.times[0])
+    if not (when.names_a_day or when.step_minutes) and when.unit in (None, series.unit) and when.unit != "day":
+        when = replace(when, weekdays=series.weekdays, nth=series.nth)
+    if when.unit and not (when.names_a_day or when.starting) and (when.interval > 1 or when.unit != "day"):
+        when = replace(when, starting=When(dated=(ring.year, ring.month, ring.day)))
+    new = _schedule(when, now, "alarm")
+    new = replace(new, until=new.until or series.until, skipped=tuple(sorted({*new.skipped, *series.skipped})))
+    if not (others := _other_days(series, found)):
+        return _set_anew(timer, new, now)
+    if (new.times, new.unit, new.interval) == (others.times, "week", 1):
+        return _set_anew(timer, replace(others, weekdays=tuple(sorted({*others.weekdays, *new.weekdays}))), now)
+    return Change(
+        "moved", timer, timer.scheduled(others, now), split_off=replace(timer, id=new_id()).scheduled(new, now)
+    )
+
+
+def ended(timer: Timer, text: str, say: Wording) -> Change:
+    """It rings on that day for the last time. A length counts from the end that it had, or else from today."""
+    if not (series := timer.series):
+        raise _anew("timers.say_the_repeat")
+    when = read_period(text, say.language)
+    since = series.until.date() + timedelta(1) if when and when.lasting and series.until else say.now.date()
+    if not (days := when and when.stretch(since)):
+        raise Missing("timers.until_when", slot="until")
+    if not (new := timer.scheduled(replace(series, until=days[1]), say.now)):
+        raise Missing("timers.until_when", slot="until")
+    return Change("moved", timer, new)
+
+
+def with_days(timer: Timer, text: str, say: Wording, *, are_added: bool) -> Change:
+    series, when = timer.series, read_when(text, say.language)
+    if not (series and when and when.weekdays) or not (
+        series.unit == "week" or (series.unit, series.interval) == ("day", 1)
+    ):
+        raise Unclear(say("timers.say_the_repeat"))
+    had = set(series.weekdays or range(7))
+    if not (days := tuple(sorted(had.union(when.weekdays) if are_added else had.difference(when.weekdays)))):
+        raise Unclear(say("timers.say_the_repeat"))
+    is_daily = len(days) == 7 and series.interval == 1
+    new = replace(series, unit="day", weekdays=()) if is_daily else replace(series, unit="week", weekdays=days)
+    return _set_anew(timer, new, say.now)
 
 
 def _set_anew(timer: Timer, schedule: Schedule, now: datetime) -> Change:

@@ -77,6 +77,9 @@ class TimersListed(Result):
         return " ".join(self._of_one_kind(each, say) for each in kinds.values() if each)
 
     def _of_one_kind(self, timers: Sequence[Timer], say: Wording) -> str:
+        if self.kind == "timer" and not self.counts_down and not any(timer.left for timer in timers):
+            ends = (say("timers.rings_at", timer=spoken.name(t, say), when=spoken.at_times(t, say)) for t in timers)
+            return " ".join(map(_sentence, ends))
         if (kind := timers[0].kind) == "timer":
             return spoken.status(timers, say)
         each = []

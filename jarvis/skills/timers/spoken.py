@@ -28,7 +28,10 @@ def at_times(timer: Timer, say: Wording, ring: datetime | None = None) -> str:
 def with_next(text: str, timer: Timer, say: Wording) -> str:
     """The next ring is added where the rule does not tell it."""
     series, ring = timer.series, next(timer.rings(say.now))
-    if series and (series.step_minutes or ring != next(replace(series, skipped=(), moved=()).after(say.now), None)):
+    is_under_way = series and series.interval > 1 and series.start and series.start < say.now.date()
+    if series and (
+        is_under_way or series.step_minutes or ring != next(replace(series, skipped=(), moved=()).after(say.now), None)
+    ):
         return say("timers.with_next", rule=text, when=at_times(timer, say, ring))
     return text
 

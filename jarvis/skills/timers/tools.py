@@ -33,6 +33,9 @@ Which = Annotated[str, Field(max_length=LONGEST_LABEL)]
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 Hour = Literal["exact", "likely", "waking"]
 
+_OF_THE_CLOCK = ("skip", "move", "end", "add_days", "drop_days")
+"""What can be done to an alarm or a reminder, and not to a timer."""
+
 
 @declare("changes", undoable=True, background=("routine",), when_locked="anyone", from_other_rooms=True)
 def set_timer(context: Context, seconds: Seconds, label: str = "", repeat: bool = False) -> TimersSet:
@@ -121,7 +124,7 @@ def cancel_timer(context: Context, which: Which = "", scope: Scope = "series") -
 @declare("changes", undoable=True, when_locked="anyone", from_other_rooms=True, needs_trust=_asking)
 def change_timer(
     context: Context,
-    action: Literal["add", "restart", "pause", "resume", "skip", "move", "rename"],
+    action: Literal["add", "restart", "pause", "resume", "skip", "move", "rename", "end", "add_days", "drop_days"],
     which: Which = "",
     seconds: Annotated[int, Field(ge=-LONGEST_SECONDS, le=LONGEST_SECONDS)] = 0,
     when: Moment = "",
@@ -130,14 +133,15 @@ def change_timer(
 ) -> TimersChanged:
     """Add `seconds` to a timer (negative takes off), restart it (with `seconds` as its new length), pause or resume
     it. Skip the next ring of an alarm or reminder, move it to `when` or by `seconds`, pause it for the days in `when`
-    ("until 11 March"), or resume it. Rename any to `label`. `which` and `scope` are as for cancel_timer."""
+    ("until 11 March"), or resume it. End a series on the day in `when`, or add or drop its weekdays. Rename any to
+    `label`. `which` and `scope` are as for cancel_timer."""
     store, wanted, say = _store(context, "changing"), Wanted.read(which), context.say
     timers, now = _within_reach(context, wanted), say.now
     if action == "add" and seconds > 0 and not wanted.words and store.just_rang(now):
         return snooze_timer(context, seconds)
     if action == "resume" and wanted.kind in ("alarm", "reminder"):
         return _resumed(store, wanted, timers, when, say)
-    found = chosen(wanted, _fitting(timers, action, wanted), say, "alarm" if action in ("skip", "move") else "timer")
+    found = chosen(wanted, _fitting(timers, action, wanted), say, "alarm" if action in _OF_THE_CLOCK else "timer")
     if action == "rename":
         label = checked_line(label, "A label", LONGEST_LABEL)
         made = [Change("renamed", timer, replace(timer, label=label)) for timer in found.timers]
@@ -149,6 +153,10 @@ def change_timer(
         return _resumed(store, wanted, timers, when, say)
     elif action == "skip":
         made = [changes.cancelled(timer, found, "next", say) for timer in found.timers]
+    elif action == "end":
+        made = [changes.ended(timer, when, say) for timer in found.timers]
+    elif action in ("add_days", "drop_days"):
+        made = [changes.with_days(timer, when, say, are_added=action == "add_days") for timer in found.timers]
     else:
         made = [changes.moved(timer, found, scope, when, seconds, say) for timer in found.timers]
     return _stored(store, made)
@@ -178,7 +186,7 @@ def _within_reach(context: Context, wanted: Wanted) -> Sequence[Timer]:
 
 def _fitting(timers: Sequence[Timer], action: str, wanted: Wanted) -> Sequence[Timer]:
     """Those that it can be done to. Of two timers, "resume the timer" means the one that is paused."""
-    if action in ("add", "restart", "skip", "move"):
+    if action in ("add", "restart", *_OF_THE_CLOCK):
         return [timer for timer in timers if (timer.kind == "timer") == (action in ("add", "restart"))]
     if action == "rename" or wanted.words or wanted.kind not in ("", "timer"):
         return timers

@@ -19,6 +19,57 @@ RICE = "set a rice timer for 12 minutes > Your rice timer is set for 12 minutes.
 
 # A line is a request and a part of the reply, or after "=" the next three rings of each thing that is stored.
 ENGLISH = {
+    "a cook speaks of timers by name, or as it": """
+        pizza's going in, twelve minutes > Your pizza timer is set for 12 minutes.
+        give it another three > 15 minutes left on the pizza timer
+        and another one for the beans for five > Your beans timer is set for 5 minutes.
+        no the pizza should be twenty > 20 minutes left on the pizza timer
+        how long's left on the beans > 5 minutes left on the beans timer
+        and the pizza > 20 minutes left on the pizza timer
+        push the beans back by two minutes > 7 minutes left on the beans timer
+        what time will the pizza be done > The pizza timer rings at 2:20 PM today.
+        = beans 3/3 14:07; pizza 3/3 14:20""",
+    "talk of the family sets and changes nothing": f"""{RICE}
+        Dad's going in ten minutes > MODEL
+        dinner's in ten minutes > MODEL
+        the pasta should be fifteen > MODEL
+        remind me at six to turn the heating on > 6:00 PM today
+        change the heating to nine > MODEL
+        = rice 3/3 14:12; turn the heating on 3/3 18:00""",
+    "a reminder is asked about and moved by its words": """
+        remind me tomorrow at ten to call the vet > 10:00 AM tomorrow
+        what have I got on tomorrow > You have one reminder: call the vet, at 10:00 AM tomorrow.
+        when am I supposed to call the vet > at 10:00 AM tomorrow
+        push it back an hour > It now rings at 11:00 AM tomorrow.
+        can we make it Friday > It now rings at 11:00 AM on Friday.
+        remind me the day before as well > 11:00 AM tomorrow: call the vet.
+        = call the vet 4/3 11:00; call the vet 5/3 11:00""",
+    "a series changes its days and keeps the rest": """
+        remind Nora to practise at 5 pm on Mondays, Tuesdays and Fridays until March 31st > Nora, practise.
+        not Fridays actually > every Monday and Tuesday until Wednesday, March 31
+        move the practise reminder to Thursdays not Tuesdays > every Monday and Thursday until Wednesday, March 31
+        add Saturdays > every Monday, Thursday and Saturday
+        not this Saturday > Skipped
+        = Nora, practise 4/3 17:00, 8/3 17:00, 11/3 17:00""",
+    "a course of medicine is extended and ended as one": """
+        remind me to take the syrup at 8 am and 8 pm every day until tomorrow > take the syrup
+        extend the syrup reminder until Friday > until Friday
+        = take the syrup 3/3 20:00, 4/3 20:00, 5/3 20:00; take the syrup 4/3 8:00, 5/3 8:00
+        extend the syrup reminders by two days > until Sunday
+        stop reminding me about the syrup > Cancelled
+        =""",
+    "a new interval counts from the next ring": """
+        remind me to water the fern every three days at 6 pm starting Friday > water the fern
+        when's the fern reminder > every 3 days
+        change that to every four days > every 4 days
+        = water the fern 5/3 18:00, 9/3 18:00, 13/3 18:00""",
+    "the weekday alarm is the series, and a day off is that day": f"""{WEEKDAYS}
+        cancel my alarm not tomorrow's Friday's > MODEL
+        move my weekday alarm ten minutes earlier > It now rings at 6:20 AM on weekdays.
+        just for tomorrow make it six > Just this once
+        I'm off on Friday so no alarm that day > it won't ring on Friday
+        we're away from the 12th to the 16th of April so pause my alarm then > from Monday, April 12 to Friday, April 16
+        = 4/3 6:00, 8/3 6:20, 9/3 6:20""",
     "a day's alarm is skipped, and put back": f"""{WEEKDAYS}
         skip Friday's alarm > Skipped the alarm for 6:30 AM on Friday. It rings again at 6:30 AM on Monday.
         = 4/3 6:30, 8/3 6:30, 9/3 6:30
@@ -131,6 +182,18 @@ put the bins out 4/3 19:00, 18/3 19:00, 1/4 19:00; pay the rent 1/4 9:00, 1/5 9:
         = risotto 3/3 14:17""",
 }
 FRENCH = {
+    "une série perd un jour, et un seul jour change d'heure": f"""{EN_SEMAINE}
+        sauf le vendredi > chaque lundi, mardi, mercredi et jeudi
+        juste pour demain mets-le à sept heures > Pour cette fois
+        qu'est-ce que j'ai demain > demain à 7 h 00
+        = 4/3 7:00, 8/3 6:30, 9/3 6:30""",
+    "en cuisine, le nom suffit": """
+        le gratin est au four, trente minutes > Minuteur gratin lancé pour 30 minutes.
+        laisse-le encore cinq minutes > 35 minutes
+        mets dix minutes pour la sauce > Minuteur sauce
+        non quarante pour le gratin > 40 minutes
+        annule celui de la sauce > J'ai annulé le minuteur sauce.
+        = gratin 3/3 14:40""",
     "un seul jour change": f"""{EN_SEMAINE}
         annule l'alarme de vendredi > Je saute l'alarme prévue vendredi à 6 h 30. Cela reprend lundi à 6 h 30.
         décale l'alarme de demain à 8 heures > Pour cette fois, cela sonnera demain à 8 h 00.
