@@ -250,9 +250,14 @@ def move_alarm(
     days: str = "",
     scope: str = "ask",
     dropped: str = "",
+    is_a_statement: bool = False,
 ) -> Plan:
-    """`dropped` are the days of the week whose rings move, every week."""
-    if dropped and not (days := _every(known, dropped)):
+    """`dropped` are the days whose rings move. "The bins are on Fridays now" is an order only for its repeat."""
+    new = read_when(time, known.language)
+    if is_a_statement and not (new and new.repeats):
+        return None
+    is_one_day = new and new.names_a_day and not new.repeats
+    if dropped and not (days := dropped if is_one_day else _every(known, dropped)):
         return None
     return _change(known, "move", meant(known, kind, pick, label or text, which, days), when=time, scope=scope)
 
@@ -273,7 +278,7 @@ def shift_alarm(
 ) -> Plan:
     if not (which_one := meant(known, kind, pick, label or text, which, days)):
         return None
-    if days and not named(known, which_one) and (last := spoken_of(known)) and not last.series:
+    if (days or which) and not named(known, which_one) and (last := spoken_of(known)) and not last.series:
         return None  # "Make it Friday" is then its new day.
     seconds = sign * _seconds(duration, number)
     if Wanted.read(which_one).kind == "timer":

@@ -139,7 +139,9 @@ def _repeating_anew(timer: Timer, found: Found, when: When, ring: datetime, now:
     """A series keeps its end, its holidays, and the days that were not spoken of."""
     if not (series := timer.series):
         return _set_anew(timer, _schedule(when.like(ring.time()), now, "alarm"), now)
-    when = when.like(series.times[0])
+    when, dropped = when.like(series.times[0]), tuple(day for each in when.excepted for day in each.weekdays)
+    if when.weekdays and dropped and set(dropped).isdisjoint(when.weekdays):  # "Thursdays, not Tuesdays".
+        found = replace(found, when=When(weekdays=dropped, repeats=True))
     if not (when.names_a_day or when.step_minutes) and when.unit in (None, series.unit) and when.unit != "day":
         when = replace(when, weekdays=series.weekdays, nth=series.nth)
     if when.unit and not (when.names_a_day or when.starting) and (when.interval > 1 or when.unit != "day"):

@@ -27,14 +27,18 @@ ENGLISH = {
         how long's left on the beans > 5 minutes left on the beans timer
         and the pizza > 20 minutes left on the pizza timer
         push the beans back by two minutes > 7 minutes left on the beans timer
+        pause it > which is paused
+        resume it > 7 minutes left on the beans timer.
         what time will the pizza be done > The pizza timer rings at 2:20 PM today.
         = beans 3/3 14:07; pizza 3/3 14:20""",
-    "talk of the family sets and changes nothing": f"""{RICE}
+    "talk of the family sets and changes nothing": f"""
+        remind me at six to turn the heating on > 6:00 PM today
+        {RICE}
         Dad's going in ten minutes > MODEL
         dinner's in ten minutes > MODEL
         the pasta should be fifteen > MODEL
-        remind me at six to turn the heating on > 6:00 PM today
         change the heating to nine > MODEL
+        the heating is at nine now > MODEL
         = rice 3/3 14:12; turn the heating on 3/3 18:00""",
     "a reminder is asked about and moved by its words": """
         remind me tomorrow at ten to call the vet > 10:00 AM tomorrow
