@@ -136,7 +136,8 @@ print(*tomllib.load(sys.stdin.buffer)["dependency-groups"][sys.argv[1]], sep="\n
   done
 }
 
-# The default models, whatever the settings of whoever runs this, and a second voice to speak to him in.
+# The default models, whatever the settings of whoever runs this, a second voice to speak to him in, and the
+# multilingual embedding model.
 developer_models() {
   mkdir -p "$environment/user/config"
   echo "- voice: en_US-ljspeech-medium" >"$environment/user/config/SOUL.md"
@@ -144,4 +145,9 @@ developer_models() {
   printf '[stt]\nmodel = "parakeet"\n' >"$environment/user/config/config.toml"
   JARVIS_HOME=$environment/home "$environment/bin/jarvis" setup >/dev/null
   JARVIS_HOME=$environment/user "$environment/bin/jarvis" setup >/dev/null
+  # Not through a French soul, whose setup would need a French voice too.
+  JARVIS_HOME=$environment/user "$environment/bin/python" -c 'from jarvis.core.home import Home
+from jarvis.install.models import embedding
+if not (model := embedding(Home.find(), "fr")).is_there():
+    model.install()'
 }

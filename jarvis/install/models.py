@@ -160,13 +160,18 @@ def _fetch_voice(parts: re.Match[str], workshop: Path) -> list[Path]:
 
 
 def _embeddings(home: Home) -> list[Model]:
-    needs = ("model.onnx", "tokenizer.json")
-    advice = "run `jarvis setup` again later"
-    english = Model("search by meaning", models.embedding_folder(home), needs, _fetch_embedding, advice, optional=True)
-    if not (others := [language for language in soul.load(home).languages if language != "en"]):
-        return [english]
-    folder, size = models.embedding_folder(home, others[0]), "480 MB to download, and 130 MB once converted"
-    return [english, Model("meaning in other languages", folder, needs, sentence_model.fetch, advice, True, size)]
+    others = [language for language in soul.load(home).languages if language != "en"]
+    return [embedding(home, language) for language in ("en", *others[:1])]
+
+
+def embedding(home: Home, language: str) -> Model:
+    """English has a small one, and the other languages share one."""
+    needs, advice = ("model.onnx", "tokenizer.json"), "run `jarvis setup` again later"
+    folder = models.embedding_folder(home, language)
+    if language == "en":
+        return Model("search by meaning", folder, needs, _fetch_embedding, advice, optional=True)
+    size = "480 MB to download, and 130 MB once converted"
+    return Model("meaning in other languages", folder, needs, sentence_model.fetch, advice, True, size)
 
 
 def _fetch_embedding(workshop: Path) -> list[Path]:

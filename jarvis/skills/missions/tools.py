@@ -58,4 +58,4 @@ def what_was_missed(context: Context) -> str:
     missed = Missed(context.home)
     # A routine may be reading this to an empty room.
     happenings = missed.read() if context.caller == "routine" else missed.take()
-    return "\n".join(happening.line(context.now()) for happening in happenings) or "Nothing was missed."
+    return "\n".join(happening.line(context.now()) for happening in happenings) or context.say("talk.nothing_missed")
