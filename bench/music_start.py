@@ -9,6 +9,7 @@ import math
 from bench import clips
 from bench.report import Report, p50, p95, share_of, timeline
 from bench.studio import LONGEST_EXCHANGE_SECONDS, Studio
+from jarvis.skills.music import upkeep
 from tests.music.files import tone, write
 
 ALBUMS = ("Open Road", "Winter Garden", "Silver River", "Paper Moon")
@@ -21,6 +22,7 @@ def run(options: argparse.Namespace, report: Report) -> None:
         for album in ALBUMS:
             write(studio.folder / "music" / f"{album}.wav", tone(440, 30), title="One", artist="Ada Lind", album=album)
         with studio.jarvis(f'[music]\nfolders = ["{studio.folder}/music"]\n') as jarvis:
+            upkeep.run(jarvis.home)
             for number in range(share_of(TRIALS, options)):
                 text = f"Play the album {ALBUMS[number % len(ALBUMS)]}."
                 began = studio.say(clip := clips.Clip(text, text, clips.synthesized(text)), wake=True)
