@@ -1,7 +1,7 @@
 """A request as words, less the courtesies around it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from jarvis.times.words import Words, split
 from jarvis.understanding.known import Known
@@ -11,14 +11,21 @@ _CHUNK = re.compile(r"(?:qu|[dl])['’]|\S+", re.IGNORECASE)
 _MINUS = re.compile(r"(?<=\d )[-−](?= \d)")
 
 
+def _parted(text: str, joint: str) -> Iterator[tuple[int, int]]:
+    """Where each word stands. A compound is several, so that its first part can fill a slot."""
+    for chunk in _CHUNK.finditer(text):
+        joints = re.compile(joint).finditer(text, *chunk.span()) if joint else ()
+        cuts = [chunk.start(), *(at for each in joints for at in each.span()), chunk.end()]
+        yield from zip(cuts[::2], cuts[1::2], strict=True)
+
+
 class Placed:
     """Plain words that know where they stand in the text."""
 
     def __init__(self, text: str, known: Known) -> None:
         minus = known.say.words("common.minus")
-        chunks = [
-            (each.span(), minus if _MINUS.match(text, each.start()) else each[0]) for each in _CHUNK.finditer(text)
-        ]
+        spans = _parted(text, known.say.words("naming.compound_joint"))
+        chunks = [((start, end), minus if _MINUS.match(text, start) else text[start:end]) for start, end in spans]
         placed = [(word, span) for span, chunk in chunks for word in split(chunk)]
         self.text, self.size, self._spans = text, len(placed), [span for _, span in placed]
         self.words = Words([word for word, _ in placed], known.language, is_spoken=True)

@@ -151,7 +151,8 @@ def spoken(name: str | None, say: Wording) -> str:
     """ "your shopping list". A name with capitals of its own keeps them, as does "Nora's party"."""
     if not name:
         return say("lists.unnamed" if name is None else "lists.to_do_list")
-    return say("lists.named", name=name.lower() if name[1:].islower() and not re.match(r"\w+['’]s\b", name) else name)
+    is_plain = name[1:].islower() and not re.match(r"\w+['’]s\b", name)
+    return say("lists.named", name=name.lower() if is_plain else name, heading=name)
 
 
 def _topic(name: str, todos: Sequence[Todo]) -> dict[str, Any]:
