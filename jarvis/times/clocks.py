@@ -33,6 +33,8 @@ def clocks(words: Words, start: int) -> Iterator[tuple[int, Clock]]:
 
 def hour_in(part: str, hour: int) -> int:
     """The 24-hour clock's hour for "8 in the evening"."""
+    if part == "midday":
+        return hour + 12 if hour < 6 else hour
     is_early = part == "morning" or (part == "night" and hour < 5) or (part != "afternoon" and hour == 12)
     return hour % 12 if is_early else hour % 12 + 12
 

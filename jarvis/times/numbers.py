@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from jarvis import languages
-from jarvis.times.words import Words
+from jarvis.times.words import Words, meanings
+
+MOST_NUMBER_PARTS = 8
 
 _DIGITS = re.compile(r"[0-9]{1,15}(?:[.,][0-9]{1,15})?")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4}(?:\.[0-9]+)?")
@@ -37,6 +40,8 @@ def whole_numbers(words: Words, start: int, below: float = 1e12) -> Iterator[tup
                 yield from _scaled(words, after, number + rest, below)
     for end in words.past("one", start):
         yield from _scaled(words, end, 1, below)
+    if (joined := _run_together(words[start], words.language)) and joined < below:
+        yield start + 1, joined
 
 
 def ordinals(words: Words, start: int) -> Iterator[tuple[int, int]]:
@@ -93,6 +98,15 @@ def _scaled(words: Words, start: int, count: int, below: float) -> Iterator[tupl
             for after, total in totals:
                 yield after, total
                 yield from _scaled(words, after, total, below)
+
+
+@lru_cache(maxsize=4096)
+def _run_together(word: str, language: str) -> int:
+    """A large number that is written as one word, or 0."""
+    scales = sorted(meanings(language, "scales"), key=len, reverse=True)
+    parts = [part for part in re.split(f"({'|'.join(scales)})", word) if part]
+    read = whole_numbers(Words(parts, language), 0) if 1 < len(parts) <= MOST_NUMBER_PARTS else ()
+    return next((number for end, number in read if end == len(parts)), 0)
 
 
 def _after_tens(words: Words, start: int, tens: int, table: str) -> Iterator[tuple[int, int]]:

@@ -25,7 +25,7 @@ class When:
     delay_seconds: float | None = None
     clocks: tuple[Clock, ...] = ()
     part: str = ""
-    """Morning, afternoon, evening or night."""
+    """Morning, midday, afternoon, evening or night."""
     days_ahead: int | None = None
     weeks_ahead: int | None = None
     """Of the calendar: 1 is "next week"."""

@@ -13,7 +13,14 @@ from jarvis.times.words import Words, meanings, split
 
 _NAMED = ("this_week", "this_weekend", "next_weekend", "now")
 SATURDAY = 5
-_HOURS = {"": (0, 24), "morning": (5, 12), "afternoon": (12, 18), "evening": (17, 24), "night": (18, 30)}
+_HOURS = {
+    "": (0, 24),
+    "morning": (5, 12),
+    "midday": (11, 14),
+    "afternoon": (12, 18),
+    "evening": (17, 24),
+    "night": (18, 30),
+}
 
 
 class Span(NamedTuple):

@@ -189,8 +189,8 @@ def _like(clock: Clock, other: Clock) -> Clock:
 
 
 def _repeats(words: Words, start: int) -> Pieces:
-    for at in words.past("every", start):
-        yield at, {"repeats": True}
+    yield from ((at, {"repeats": True}) for at in words.past("every", start))
+    for at in words.past("every", start) + words.past("every_so_many", start):
         nths = [*ordinals(words, at), *((end, 2) for end in words.past("other", at))]
         for after, interval in [(at, 1), *nths, *whole_numbers(words, at, 1000)]:
             for end, piece in _units(words, after):

@@ -23,6 +23,7 @@ LONGEST_TIME_WORDS = 12
 
 _PARTS = {
     "morning": range(12),
+    "midday": range(11, 15),
     "afternoon": range(12, 19),
     "evening": range(17, 24),
     "night": (*range(17, 24), 0, 1, 2, 3, 4),
