@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from datetime import timedelta
 from typing import Any
 
+from jarvis import languages
 from jarvis.core.errors import Missing
 from jarvis.skills.timers import stopwatch, tools
 from jarvis.skills.timers.choice import Wanted
@@ -16,6 +17,8 @@ from jarvis.times.when import periods, whens
 from jarvis.times.words import Words
 from jarvis.understanding.actions import Known, Plan, action, call
 from jarvis.understanding.slots import COMMON, Slot
+
+LONGEST_VERB_WORDS = 3
 
 
 def _period(words: Words, start: int) -> Iterator[tuple[int, None]]:
@@ -39,8 +42,16 @@ def _clock(words: Words, start: int) -> Iterator[tuple[int, None]]:
             yield end, None
 
 
+def _verb(words: Words, start: int) -> Iterator[tuple[int, None]]:
+    """The end of a task, in a language that puts the time before the verb."""
+    for end in range(start + 1, min(start + LONGEST_VERB_WORDS, len(words.words)) + 1):
+        if re.fullmatch(languages.words(words.language, "timers.closing_verb"), " ".join(words.words[start:end])):
+            yield end, None
+
+
 SLOTS = {
     "clock": Slot(_clock),
+    "verb": Slot(_verb, is_free=True),
     "which": Slot(_period_or_length),
     "other_duration": COMMON["duration"],
     **dict.fromkeys(("person", "other_label"), COMMON["label"]),
@@ -105,12 +116,22 @@ def set_alarm(
 
 @action
 def set_reminder(
-    known: Known, text: str = "", time: str = "", when: str = "", days: str = "", clock: str = "", person: str = ""
+    known: Known,
+    text: str = "",
+    time: str = "",
+    when: str = "",
+    days: str = "",
+    clock: str = "",
+    person: str = "",
+    verb: str = "",
 ) -> Plan:
     if person and read_when(person, known.language):
         return None
     if not text:
         raise Missing("timers.remind_what", slot="reminder")
+    text = f"{text} {verb}".strip()
+    for pattern, replacement in known.say.words("timers.as_a_task"):
+        text = re.sub(pattern, replacement, text)
     said = _one_time(known, "timers.remind_when", days, when, time, clock)
     return (
         call(tools.set_reminder, text=f"{person}, {text}" if person else text, when=said, hour="likely")
