@@ -31,6 +31,7 @@ def _listed(name: str) -> str:
 
 _NEVER_LAST = re.compile(any_of(_listed("never_last")) + r"\.|[A-HJ-Z]\.|(?:[A-Z]\.-?){2,}")
 _MAYBE_LAST = re.compile(any_of(_listed("maybe_last")) + r"\.|.*(?:\.\.\.|…)", re.IGNORECASE)
+_ORDINAL = re.compile(rf"\b{any_of(_listed('before_an_ordinal'))} \d\d?\.\Z")
 _TAGS = _listed("tags").split()
 _BETWEEN = set(_listed("between").split())
 _OPENS_A_CLAUSE = re.compile(any_of(_listed("opens_a_clause")))
@@ -149,6 +150,8 @@ def _ends_a_sentence(before: str, after: str) -> bool:
     if written == "»":
         return before[:-1].rstrip().endswith((".", "!", "?")) and not _next_letter(after).islower()
     if not word.endswith(tuple(".!?…।؟")) or _NEVER_LAST.fullmatch(word) or _LIST_NUMBER.search(before):
+        return False
+    if _ORDINAL.search(before):
         return False
     if _MAYBE_LAST.fullmatch(word) or written.endswith(('?"', '!"', "?”", "!”")):
         letter = _next_letter(after)

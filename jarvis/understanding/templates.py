@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from jarvis import languages
 from jarvis.times.words import Words, split
 from jarvis.understanding.known import Known
 from jarvis.understanding.slots import Slot
@@ -160,7 +161,9 @@ class Matcher:
 
     def __init__(self, words: Words, known: Known, forgiven: frozenset[str] = frozenset()) -> None:
         self.words, self._known = words, known
-        self._may_be = [*(_sounds_like(word, forgiven) | {word} for word in words.words), frozenset[str]()]
+        exact = languages.words(words.language, "hearing.never_misheard")
+        alike = (frozenset[str]() if word in exact else _sounds_like(word, forgiven) for word in words.words)
+        self._may_be = [*(each | {word} for each, word in zip(alike, words.words, strict=True)), frozenset[str]()]
         self._all = frozenset().union(*self._may_be)
         self._read: dict[tuple[Slot, int], list[tuple[int, object]]] = {}
         self._sayable: dict[int, bool] = {}
