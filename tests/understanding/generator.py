@@ -27,6 +27,7 @@ SKILLS = {
     module.name: import_module(f"tests.understanding.generated.{module.name}")
     for module in pkgutil.iter_modules([str(Path(__file__).with_name("generated"))])
 }
+LANGUAGES = ("en", "fr", "de")
 ZONES = ("Europe/Paris", "Europe/London", "America/New_York", "America/Los_Angeles", "Asia/Kolkata", "Pacific/Auckland")
 FILLERS = {"en": ("um", "uh", "er,"), "fr": ("euh", "hum,"), "de": ("äh", "ähm,")}
 COURTESIES = {
@@ -79,7 +80,7 @@ def trial(seed, folder, languages, names):
         before = after
 
 
-def run(count, languages=("en", "fr"), names=tuple(SKILLS), first_seed=0):
+def run(count, languages=LANGUAGES, names=tuple(SKILLS), first_seed=0):
     """The count of each verdict in that many requests, and the requests of each."""
     verdicts, cases, seed = Counter(), {"wrong": [], "undone": []}, first_seed
     while verdicts.total() < count:
@@ -94,7 +95,7 @@ def run(count, languages=("en", "fr"), names=tuple(SKILLS), first_seed=0):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("count", type=int)
-    parser.add_argument("--languages", nargs="+", default=("en", "fr"))
+    parser.add_argument("--languages", nargs="+", default=LANGUAGES)
     parser.add_argument("--skills", nargs="+", default=tuple(SKILLS))
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--undone", action="store_true", help="also print the requests that changed nothing")

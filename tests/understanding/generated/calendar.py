@@ -6,7 +6,7 @@ from jarvis import settings
 from tests.services.calendars import ics
 from tests.services.fakes import Canned
 
-LANGUAGES = ("en", "fr")
+LANGUAGES = ("en", "fr", "de")
 SENTENCES = {
     "en": {
         "title": ("dentist", "physio", "budget"),
@@ -33,6 +33,21 @@ SENTENCES = {
         "cancel_event": ("annule mon rendez-vous chez le {title} {when}",),
         "repair": (", non, {}", ", pardon, {}"),
         "never": ("n'annule pas mon rendez-vous chez le {title} {when}", "j'ai ajouté {title} à mon agenda {when}"),
+    },
+    "de": {
+        "title": ("zahnarzt", "physio", "friseur"),
+        "day": ("morgen", "Freitag", "nächsten Dienstag", "Samstag"),
+        "hour": ("", " um 15 Uhr", " um halb zehn"),
+        "add_event": ("trag {title} {when} in meinen Kalender ein", "schreib {when} {title} in den Kalender"),
+        "move_event": ("verschiebe meinen {title}termin auf {when}", "verleg den Termin beim {title} auf {when}"),
+        "cancel_event": ("sag meinen {title}termin {when} ab", "lösche {title} {when} aus meinem Kalender"),
+        "repair": (", nein, {}", ", ich meine {}"),
+        "never": (
+            "sag meinen {title}termin {when} nicht ab",
+            "ich habe den {title}termin auf {when} verschoben",
+            "habe ich {title} {when} in den Kalender eingetragen",
+            "trag {title} jede Woche in meinen Kalender ein",
+        ),
     },
 }
 TIME_OF = {"add_event": "when", "move_event": "to", "cancel_event": "day"}

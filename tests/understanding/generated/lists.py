@@ -4,7 +4,7 @@ import re
 
 from jarvis.core import files
 
-LANGUAGES = ("en", "fr")
+LANGUAGES = ("en", "fr", "de")
 WORDS = {
     "en": {
         "lists": ("shopping", "party", "camping"),
@@ -49,6 +49,30 @@ WORDS = {
                   "je n'ai pas acheté {0}", "j'ai pas acheté {0}", "n'enlève pas {0} de la liste {1}",
                   "ajoute pas {0} à la liste {1}", "enlève pas {0} de la liste {1}", "vide la liste {1} sauf {0}",
                   "ajoute {0} à la liste {1} tous les lundis", "est-ce qu'il faut {0}"),
+    },
+    "de": {
+        "lists": ("einkauf", "party", "camping"),
+        "things": ("Milch", "Brot", "Marmelade", "Eier", "Bananen", "Seife", "Olivenöl", "Reis", "Quitten", "Batterien",
+                   "Alufolie", "Grieß", "grünen Tee"),
+        "amounts": ("zwei Packungen {}", "anderthalb Kilo {}", "3 Tüten {}"),
+        "some": "{}", "the": "die {}", "and": " und ",
+        "add": ("setz {0} auf die {1}liste", "füge {0} zur {1}liste hinzu", "kannst du {0} auf meine {1}liste setzen",
+                "schreib mal {0} auf die Liste {1}"),
+        "buy": ("wir haben keine {0} mehr", "wir müssen {0} nachkaufen"),
+        "more": ("und {0}", "ach, und noch {0}", "füge {0} hinzu", "{0} auch noch"),
+        "repair": (", nein, ", ", nee, warte, ", ", ich meine, "),
+        "correction": ("nein, {0}", "ich meinte {0}", "doch lieber {0}"),
+        "other_list": ("nein, auf die {0}liste",),
+        "tick": ("ich habe {0} gekauft", "hak {0} ab", "hake {0} auf der {1}liste ab"),
+        "remove": ("streich {0} von der {1}liste", "nimm {0} von der {1}liste runter", "lösche {0}"),
+        "move": ("verschiebe {0} auf die {1}liste",),
+        "undo": ("mach das rückgängig", "rückgängig"),
+        "never": ("setz {0} nicht auf die {1}liste", "habe ich {0} auf die {1}liste gesetzt", "brauchen wir {0}",
+                  "ich habe {0} nicht gekauft", "streich {0} nicht von der {1}liste", "nicht {0} auf die {1}liste",
+                  "ich habe {0} auf die {1}liste gesetzt", "soll ich {0} von der {1}liste streichen",
+                  "warum steht {0} auf der {1}liste", "leere die {1}liste außer {0}", "ich habe fast {0} gekauft",
+                  "setz {0} jeden Montag auf die {1}liste", "setz {0} um 17 Uhr auf die {1}liste",
+                  "streich {0} morgen von der {1}liste", "hast du {0} abgehakt", "{0} bitte nicht löschen"),
     },
 }  # fmt: skip
 

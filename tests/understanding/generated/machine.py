@@ -1,6 +1,6 @@
 """The volume. What is stored is the level that the calls so far would have left."""
 
-LANGUAGES = ("en", "fr")
+LANGUAGES = ("en", "fr", "de")
 SENTENCES = {
     "en": {
         "set": ("set the volume to {} percent", "volume {}", "turn it down to {} percent"),
@@ -13,6 +13,16 @@ SENTENCES = {
         "repair": (", non, {}", ", pardon, {}"),
         "correction": ("non, {}", "plutôt {}"),
         "never": ("ne mets pas le volume à {}", "j'ai mis le volume à {}", "mets le volume à {} demain à 7 heures"),
+    },
+    "de": {
+        "set": ("stell die Lautstärke auf {} Prozent", "Lautstärke {}", "mach mal die Musik auf {} Prozent"),
+        "repair": (", nein, {}", ", nee, warte, {}", ", ich meine {} Prozent"),
+        "correction": ("nein, {}", "doch lieber {}", "mach {} draus"),
+        "never": (
+            "stell die Lautstärke nicht auf {}",
+            "ich habe die Lautstärke auf {} gestellt",
+            "stell die Lautstärke morgen um 7 auf {}",
+        ),
     },
 }
 

@@ -3,7 +3,7 @@
 from jarvis.memory.facts import Facts
 from jarvis.skills.notes import store
 
-LANGUAGES = ("en", "fr")
+LANGUAGES = ("en", "fr", "de")
 SENTENCES = {
     "en": {
         "things": ("the garage code", "the locker number", "my bike lock", "the gas meter", "my badge number"),
@@ -30,6 +30,16 @@ SENTENCES = {
         "repair": (", non, {}", ", pardon, {}"),
         "correction": ("non, {}", "plutôt {}"),
         "never": ("n'oublie pas {}", "quel est {} ?", "j'ai oublié {}", "tu as oublié {} ?"),
+    },
+    "de": {
+        "things": ("der Garagencode", "die Spindnummer", "mein Fahrradschloss", "der Gaszähler", "meine Kundennummer"),
+        "fact": "{} ist {}",
+        "save": ("merk dir, {}", "merke dir bitte: {}", "vergiss nicht, {}"),
+        "note": ("mach eine Notiz, {}", "notiere: {}"),
+        "forget": ("vergiss {}", "lösche {} aus deinem Gedächtnis"),
+        "repair": (", nein, {}", ", ich meine {}"),
+        "correction": ("nein, {}", "sorry, {}"),
+        "never": ("vergiss {} nicht", "wie ist {}?", "ich habe {} vergessen", "hast du {} vergessen?"),
     },
 }
 

@@ -1,22 +1,25 @@
 """Timers, alarms and reminders. What is stored is every ring of the next 40 days, and the length of each timer."""
 
+import re
 from datetime import datetime, time, timedelta
 from itertools import takewhile
 
 from jarvis.skills.timers.store import Timers
 from jarvis.times import Schedule
 
-LANGUAGES = ("en", "fr")
+LANGUAGES = ("en", "fr", "de")
 DAYS_SEEN = 40
 WEEKDAYS = {
     "en": ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"),
     "fr": ("lundi", "mardi", "mercredi", "jeudi", "vendredi", "samedi", "dimanche"),
+    "de": ("Montag", "Dienstag", "Mittwoch", "Donnerstag", "Freitag", "Samstag", "Sonntag"),
 }
 TASKS = {
     "en": ("call Sam", "feed the cat", "book a table for 4", "put the bins out", "check the oven"),
     "fr": ("sortir le chien", "payer le loyer", "nourrir le chat", "fermer les volets", "vider le four"),
+    "de": ("Oma anrufen", "Miete zahlen", "Blumen gießen", "Müll rausbringen", "alle Fenster schließen"),
 }
-NAMES = {"en": ("pasta", "sauce", "laundry"), "fr": ("pâtes", "légumes", "carottes")}
+NAMES = {"en": ("pasta", "sauce", "laundry"), "fr": ("pâtes", "légumes", "carottes"), "de": ("Nudel", "Eier", "Pizza")}
 SAY = {
     "en": {
         "timer": ("set a timer for {n} minutes", "{n} minute timer", "start a timer for about {n} minutes"),
@@ -117,8 +120,73 @@ SAY = {
             "mets une alarme hier à {at}",
         ),
     },
+    "de": {
+        "timer": (
+            "stell einen Timer auf {n} Minuten",
+            "Timer {n} Minuten",
+            "kannst du einen {n}-Minuten-Timer starten",
+        ),
+        "named": (
+            "stell einen {name}timer auf {n} Minuten",
+            "stell mal einen Timer auf {n} Minuten für die {name} ein",
+        ),
+        "repair_n": (", nein, {n} Minuten", ", nee, warte, {n}"),
+        "correct_n": ("nein, {n} Minuten", "doch lieber {n}", "mach {n} draus"),
+        "add": ("verlängere den Reistimer um {n} Minuten", "gib dem Reis noch {n} Minuten"),
+        "restart": ("ändere den Reistimer auf {n} Minuten",),
+        "stop": ("lösche den Reistimer", "mach den Timer für den Reis aus", "brich den Reis-Timer ab"),
+        "alarm": (
+            "stell den Wecker {day} auf {at} ein",
+            "weck mich {day} um {at}",
+            "kannst du mich {day} um {at} wecken",
+        ),
+        "series": ("stell einen Wecker {repeat} um {at}", "weck mich {repeat} um {at}"),
+        "remind": (
+            "erinnere mich {day} um {at} daran, {to_do}",
+            "erinnere mich daran, {day} um {at} {to_do}",
+            "erinner mich {day} daran, um {at} {to_do}",
+        ),
+        "remind_series": ("erinnere mich {repeat} um {at} daran, {to_do}", "erinnere mich, {repeat} um {at} {to_do}"),
+        "and_remind": (" und um {at} daran, {to_do}",),
+        "remind_when": ("erinnere mich daran, {to_do}",),
+        "remind_day": ("erinnere mich {day} daran, {to_do}",),
+        "at": ("um {at}", "{at}"),
+        "day": ("{day}",),
+        "repair_at": (", nein, um {at}", ", sorry, {at}"),
+        "correct_at": ("nein, um {at}", "doch lieber {at}"),
+        "skip": (
+            "überspringe den Wecker {own}",
+            "lösche meinen Wecker {own}",
+            "mach den Wecker {day} aus",
+            "{day} keinen Wecker",
+            "weck mich {day} nicht",
+        ),
+        "move": ("verschiebe den Wecker {own} auf {at}", "stell meinen Wecker {day} auf {at} um"),
+        "skip_pills": ("lösche die Tablettenerinnerung {own}", "lass die Erinnerung an die Tabletten {day} aus"),
+        "cancel": ("lösche meinen Wecker", "schalte den Wecker aus"),
+        "retime": ("verschiebe meinen Wecker auf {at}",),
+        "once": ("nur dieses Mal", "nur einmal"),
+        "always": ("jedes Mal", "immer"),
+        "cancel_series": ("lösche meinen Wecker für immer", "lösche alle meine Wecker", "schalte alle Wecker aus"),
+        "pause": ("pausiere meine Wecker bis {date}", "schalte alle Wecker bis {date} aus"),
+        "undo": ("mach das rückgängig",),
+        "never": (
+            "stell keinen Timer auf {n} Minuten",
+            "ich habe den Wecker auf {at} gestellt",
+            "lösche meinen Wecker nicht",
+            "den Wecker bitte nicht ausschalten",
+            "lösche alle Wecker außer {day}",
+            "erinnere mich um {at} oder um Mitternacht daran, {to_do}",
+            "erinnere mich {day} um {at} nicht daran, {to_do}",
+            "stell den Wecker auf {at}, wenn es regnet",
+            "habe ich {day} einen Wecker",
+            "warum hast du den Reistimer gelöscht",
+            "stell den Wecker gestern auf {at}",
+        ),
+    },
 }
-RICE, PILLS = {"en": "rice", "fr": "riz"}, {"en": "take my pills", "fr": "prendre mes cachets"}
+RICE = {"en": "rice", "fr": "riz", "de": "Reis"}
+PILLS = {"en": "take my pills", "fr": "prendre mes cachets", "de": "Tabletten nehmen"}
 
 
 def prepare(house, rng):
@@ -145,7 +213,6 @@ class Scene:
     def __init__(self, house, rng):
         self.rng, self.language, self.before = rng, house.language, stored(house)
         self.now, self.today = house.now.replace(tzinfo=None), house.now.date()
-        self.is_english = house.language == "en"
         self.task, self.other_task = rng.sample(TASKS[self.language], 2)
         self.name = rng.choice(NAMES[self.language])
         self.n, self.other_n = rng.sample(range(2, 45), 2)
@@ -158,17 +225,25 @@ class Scene:
 
     def say(self, kind, at=None, **others):
         at, weekday, number = at or self.at, WEEKDAYS[self.language][self.day.weekday()], self.day.day
-        if self.is_english:
+        if self.language == "en":
             clock = f"{at.hour % 12}{f':{at.minute}' if at.minute else ''} {'am' if at.hour < 12 else 'pm'}"
             date = f"the {number}{'th' if 3 < number < 21 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
             day = "tomorrow" if self.ahead == 1 else f"on {weekday}" if self.ahead < 7 else f"on {date}"
             own = f"{day.removeprefix('on ')}'s" if self.ahead < 7 else f"the {self.day:%B} {date[4:]}"
+        elif self.language == "de":
+            part = "morgens" if at.hour < 12 else "nachmittags" if at.hour < 18 else "abends"
+            face = {0: f"{at.hour % 12}", 15: f"viertel nach {at.hour % 12}", 30: f"halb {at.hour % 12 + 1}"}[at.minute]
+            clock = self.rng.choice((f"{face} {part}", f"{at:%H:%M} Uhr"))
+            day = "morgen" if self.ahead == 1 else f"am {weekday}" if self.ahead < 7 else f"am {number}."
+            own, date = "von morgen" if self.ahead == 1 else day, f"zum {number}."
         else:
             clock, date = f"{at.hour} {f'h {at.minute}' if at.minute else 'heures'}", f"au {number}"
             day = "demain" if self.ahead == 1 else weekday if self.ahead < 7 else f"le {number}"
             own = f"de {day}" if self.ahead < 7 else f"du {number}"
         fields = {"at": clock, "day": day, "own": own, "date": date, "n": self.n, "name": self.name, "task": self.task}
-        return self.rng.choice(SAY[self.language][kind]).format(**fields | others)
+        fields |= others
+        fields["to_do"] = re.sub(r" zu (an|raus)", r" \1zu", re.sub(r" (?=\w+$)", " zu ", fields["task"]))
+        return self.rng.choice(SAY[self.language][kind]).format(**fields)
 
     def plus(self, kind, label, at=None):
         return self.before | {(kind, label, datetime.combine(self.day, at or self.at))}
@@ -181,17 +256,27 @@ class Scene:
         its = [day for day in days if day.weekday() == weekday]
         *words, days = self.rng.choice(
             [
-                ("every day", "tous les jours", days),
-                (f"every {name}", f"tous les {name}s", its),
-                (f"every other {name}", f"un {name} sur deux", its[::2]),
-                (f"every day except {name}", f"tous les jours sauf le {name}", [day for day in days if day not in its]),
-                ("at weekends", "le week-end", [day for day in days if day.weekday() > 4]),
-                ("every 3 days", "tous les 3 jours", days[::3]),
-                ("every day for 5 days", "tous les jours pendant 5 jours", days[:5]),
-                ("on the first of every month", "le premier de chaque mois", [day for day in days if day.day == 1]),
+                ("every day", "tous les jours", "jeden Tag", days),
+                (f"every {name}", f"tous les {name}s", f"immer {name.lower()}s", its),
+                (f"every other {name}", f"un {name} sur deux", f"jeden zweiten {name}", its[::2]),
+                (
+                    f"every day except {name}",
+                    f"tous les jours sauf le {name}",
+                    f"täglich außer {name}",
+                    [day for day in days if day not in its],
+                ),
+                ("at weekends", "le week-end", "jedes Wochenende", [day for day in days if day.weekday() > 4]),
+                ("every 3 days", "tous les 3 jours", "alle drei Tage", days[::3]),
+                ("every day for 5 days", "tous les jours pendant 5 jours", "täglich für 5 Tage", days[:5]),
+                (
+                    "on the first of every month",
+                    "le premier de chaque mois",
+                    "am Ersten jedes Monats",
+                    [day for day in days if day.day == 1],
+                ),
             ]
         )
-        return words[not self.is_english], [datetime.combine(day, self.at) for day in days]
+        return words[LANGUAGES.index(self.language)], [datetime.combine(day, self.at) for day in days]
 
 
 def timers(s):
