@@ -33,7 +33,8 @@ def parts(text: str, language: str, *, is_shopping: bool, has_titles: bool = Fal
     else:
         is_a_series = "," in text and languages.words(language, "lists.and") in split(text)
         are_things = not has_titles and all(len(part.split()) <= LONGEST_THING_WORDS for part in found)
-        are_several = is_shopping or is_a_series or (are_things and not all(part[0].isupper() for part in found))
+        are_names = all(part[0].isupper() for part in found) and not languages.words(language, "goods.has_capitals")
+        are_several = is_shopping or is_a_series or (are_things and not are_names)
     padding = languages.words(language, "lists.padding")
     return [*dict.fromkeys(re.sub(padding, "", part) or part for part in (found if are_several else [text]))]
 
@@ -71,10 +72,10 @@ def bare(text: str, language: str) -> str:
 
 
 def is_task(text: str, language: str) -> bool:
-    words = plain_words(text)
+    words = _verb_first(plain_words(text), language)
     if len(words) < 2 or words[0] not in table("verbs", language, as_nouns=False):
         return False
-    is_a_thing = is_goods(text, language) or nouns(text, language)[0] in table("things", language)
+    is_a_thing = is_goods(text, language) or singular(words[0], language) in table("things", language)
     return words[1] in table("determiners", language, as_nouns=False) or not is_a_thing
 
 
@@ -112,14 +113,14 @@ def is_the_same(said: str, task: str, language: str, *, loosely: bool) -> bool:
 
 
 def begins_in_the_past(text: str, language: str) -> bool:
-    first = next(iter(plain_words(text)), "")
+    first = next(iter(_verb_first(plain_words(text), language)), "")
     pasts, ending = (languages.words(language, f"lists.{name}") for name in ("pasts", "past_ending"))
     return first in pasts or bool(re.search(ending, first))
 
 
 def is_in_the_past(said: str, task: str, language: str) -> bool:
     """ "Paid the rent", for "pay rent", of words that `begins_in_the_past`."""
-    (done, *what), (verb, *its) = (key_words(text, language) or [""] for text in (said, task))
+    (done, *what), (verb, *its) = (_verb_first(key_words(text, language), language) or [""] for text in (said, task))
     is_regular = done != verb and re.fullmatch(re.escape(verb[:-1]) + r"\w{0,4}", done)
     return bool(what and what == its and (is_regular or languages.words(language, "lists.pasts").get(done) == verb))
 
@@ -146,6 +147,10 @@ def quantity(words: Words, start: int) -> Iterator[tuple[int, None]]:
         is_sized = word in table("describing", words.language) and word not in table("counting", words.language)
         for at in (end, end + 1) if is_sized else (end,):
             yield from ((after, None) for after in words.past("common.measures", at))
+
+
+def _verb_first(words: list[str], language: str) -> list[str]:
+    return [*words[-1:], *words[:-1]] if languages.words(language, "goods.verb_is_last") else words
 
 
 def _between_joints(text: str, language: str) -> list[str]:
