@@ -233,7 +233,9 @@ class Scene:
         elif self.language == "de":
             part = "morgens" if at.hour < 12 else "nachmittags" if at.hour < 18 else "abends"
             face = {0: f"{at.hour % 12}", 15: f"viertel nach {at.hour % 12}", 30: f"halb {at.hour % 12 + 1}"}[at.minute]
-            clock = self.rng.choice((f"{face} {part}", f"{at:%H:%M} Uhr"))
+            clock = (
+                f"{at:%H:%M} Uhr" if at.hour != 11 and self.rng.random() < 0.5 else f"{face} {part}"
+            )  # 11 may be 23.
             day = "morgen" if self.ahead == 1 else f"am {weekday}" if self.ahead < 7 else f"am {number}."
             own, date = "von morgen" if self.ahead == 1 else day, f"zum {number}."
         else:
