@@ -132,6 +132,8 @@ def _with_another_time(recognizer: Recognizer, intent: Intent, names: list[str],
     loses_its_hour = not when.has_time and any(each.has_time for each in old)
     for said in (f"{so_far} {fragment}", *([] if loses_its_day or loses_its_hour else [fragment])):
         yield replace(intent, slots=others | {names[0]: said})
+    if loses_its_day and when.clocks and when.part and (day := pieces.named_days(recognizer.heard(so_far))):
+        yield replace(intent, slots=others | {names[0]: f"{day} {fragment}"})
 
 
 def _with(intent: Intent, **slots: str) -> Intent:
@@ -159,5 +161,7 @@ def on_the_same_day(recognizer: Recognizer, first: Match, then: Match) -> Match:
         return then
     days = " ".join(before.said(span.start, span.stop) for span in pieces.spans(pieces.days, before))
     name = next(name for name in then.intent.slots if name in TIME_SLOTS)
-    found = _first(recognizer, iter([_with(then.intent, **{name: f"{then.intent.slots[name]} {days}"})]))
+    # The second may have another part of that day.
+    tries = (f"{then.intent.slots[name]} {each}" for each in (days, pieces.named_days(before)))
+    found = _first(recognizer, (_with(then.intent, **{name: each}) for each in tries))
     return replace(found, reading=then.reading) if found else then

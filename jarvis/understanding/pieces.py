@@ -22,6 +22,15 @@ def days(words: Words, start: int) -> Iterator[tuple[int, object]]:
         yield from ((end, when) for end, when in whens(words, start) if not (when.clocks or when.delay_seconds))
 
 
+def named_days(placed: Placed) -> str:
+    """The words that tell its day or repeat, with no part of that day."""
+
+    def alone(words: Words, start: int) -> Iterator[tuple[int, object]]:
+        return ((end, when) for end, when in days(words, start) if not getattr(when, "part", ""))
+
+    return " ".join(placed.said(span.start, span.stop) for span in spans(alone, placed))
+
+
 def open_clocks(words: Words, start: int) -> Iterator[tuple[int, object]]:
     """Those that leave morning or evening open, so that "7 pm" keeps its "pm" when it becomes 8."""
     return ((end, clock) for end, clock in clocks(words, start) if not clock.is_sure)

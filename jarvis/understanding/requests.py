@@ -109,6 +109,9 @@ def _rests(recognizer: Recognizer, heard: Placed, joint: range, first: Match, ma
         wordings.insert(0, f"{rest} {heard.words[length.words.stop - 1]}")
     for wording in wordings:
         if (found := _several(recognizer, wording)) and not found[0].is_fragment:
+            # "And note that the code is 4711" is about no minutes.
+            if wording != rest and found[-1].intent.slots.get("text", "").endswith(wording.split()[-1]):
+                continue
             yield found
             return
     # With no "and" to come, "for twenty, twenty five minutes" is a second try and no series.
