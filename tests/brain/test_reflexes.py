@@ -162,7 +162,7 @@ def test_stop_gets_no_reply(home, say, text, language):
         Check the lights off. | What's the weather? | What's the temperature? | Stop worrying. | What's the timer for? |
         Show my lists of films. | """,
         fr="Quelle heure est-il à Narnia ? | Ne mets pas de minuteur. | Quel temps fait-il ? | Ajoute ça à ma liste.",
-        de="Wie spät ist es?",
+        ja="今何時ですか",
     ),
 )
 def test_anything_more_or_less_than_a_command_goes_to_the_model(home, text, language):
@@ -170,7 +170,7 @@ def test_anything_more_or_less_than_a_command_goes_to_the_model(home, text, lang
 
 
 def test_a_language_with_no_folder_keeps_the_english_reflexes(say):
-    assert say("What time is it?", "de") == "It's 2:05 PM."
+    assert say("What time is it?", "ja") == "It's 2:05 PM."
 
 
 def test_typed_text_is_taken_at_its_word(home):

@@ -50,7 +50,7 @@ def test_he_waits_patiently_after_a_request_that_hangs_in_the_air(text, language
         What's the difference between a frog? | What's the weather... | I had a strange day. | What is it made of? |
         Set a timer for fire. | Set a 20%.""",
         fr="Ajoute du lait. | Retiens que ma voiture est bleue. | Quelle est la capitale ?",
-        de="Stell einen Timer.",
+        nl="Zet een timer.",
     ),
 )
 def test_what_may_well_go_on_waits_the_usual_silence(text, language):
@@ -86,7 +86,8 @@ def test_carrying_on_joins_the_request_and_a_new_one_does_not(first, second, lan
         *((*case, "stop") for case in cases(en="Stop! | Okay, Jarvis, stop, please. | Never mind.", fr="Tais-toi.")),
         *((*case, "backchannel") for case in cases(en="Mm-hmm. | Uh-huh. | Yeah, okay. | Mhm", fr="D'accord.")),
         *((*case, None) for case in cases(en="Stop the timer. | Don't stop. | Okay, and Paris? | No. | Yes. | ")),
-        ("Stop.", "de", "stop"),
+        ("Hör auf.", "de", "stop"),
+        ("Stop.", "nl", "stop"),
     ],
 )
 def test_a_stop_and_a_nod_are_told_from_a_request(text, language, meaning):

@@ -61,7 +61,7 @@ def test_french_is_read_in_french(written, spoken):
 
 
 def test_another_language_loses_its_markup_and_gains_no_english():
-    assert speakable("**Um 9:00** für 12 € & mehr: https://a.de/x 🙂", "de") == "Um 9:00 für 12 € & mehr: a.de"
+    assert speakable("**Om 9:00** voor 12 € & meer: https://a.nl/x 🙂", "nl") == "Om 9:00 voor 12 € & meer: a.nl"
 
 
 @pytest.mark.parametrize("written", ["", " \n", "🙂🎉", "👨‍👩‍👧 ❤️", "...", "---", "**", ":)", "1️⃣"])
@@ -71,7 +71,7 @@ def test_a_blank_or_emoji_reply_has_nothing_to_say(written):
 
 @given(
     st.text() | st.text("0123456789$€.,:-/ hpam%°\n`*[]()|") | st.just("$" + "9" * 5000 + " &#99999999999;"),
-    st.sampled_from(["en", "fr", "de"]),
+    st.sampled_from(["en", "fr", "de", "nl"]),
 )
 def test_any_text_gives_one_line_with_something_to_say_or_nothing(text, language):
     spoken = speakable(text, language)

@@ -18,12 +18,13 @@ WHOLE = any_of("""ja nein nee doch ok okay genau klar danke danke_schon vielen_d
 
 GRAMMAR = grammar(
     preamble="hey hallo jarvis ok okay also und dann ahm? bitte (?:kannst|konntest|wurdest)_du konn(?:t)?en_sie",
-    stop="""stopp? halt hor_auf aufhoren ruhe sei_(?:still|ruhig|leise) psst genug das_reicht es_reicht schluss vergiss_es
-        schon_gut lass_(?:es|gut_sein) abbrechen warte""",
+    stop="""stopp? halt hor_auf aufhoren ruhe sei_(?:still|ruhig|leise) psst genug das_reicht es_reicht schluss
+        vergiss_es schon_gut lass_(?:es|gut_sein) abbrechen warte""",
     polite="hey jarvis ok okay oh nein bitte jetzt mal danke",
     backchannel="m+ h+m+ m+h+m+ ahm? aha ah oh ach ach_so ja ok okay gut genau stimmt klar verstehe super (?:ha)+",
     ring_answer=r"(?:(?:mach|schalte?|stell) )?(?:(?:den|die) )?(?:wecker|timer|alarm|erinnerung) (?:aus|ab|stopp?)"
-    r"|(?:stoppe?|beende) (?:den|die) (?:wecker|timer|alarm|erinnerung)|aus|ausschalten|(?:schlummern?|snooze)(?: \S+){0,5}"
+    r"|(?:stoppe?|beende) (?:den|die) (?:wecker|timer|alarm|erinnerung)|aus|ausschalten"
+    r"|(?:schlummern?|snooze)(?: \S+){0,5}"
     r"|noch \S+ minuten?|ich bin (?:ja |schon )*(?:wach|auf)|danke",
     fresh_start=rf"(?:(?:und|aber|dann) )*(?:{WH}|{COMMAND}|{WHOLE}$|danke|ich|ist|kannst|hast)",
     rules=[
