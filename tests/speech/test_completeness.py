@@ -20,6 +20,7 @@ def cases(**by_language):
         What can you do? | Describe the water cycle. | What happened in 1066? | Volume 50. | Turn it up. | Set the heating to 20 degrees.""",
         fr="""Quelle heure est-il ? | Ferme tous les volets. | Qui a écrit Hamlet ? | Minuteur 5 minutes. | Oui. |
         Monte le son. | Ajoute du lait à ma liste. | Est-ce qu'il va pleuvoir demain ?""",
+        nl="Hoe laat is het?",
         de="Wie spät ist es?",
     ),
 )
