@@ -256,7 +256,10 @@ def add_time(
 def restart_timer(
     known: Known, duration: float = 0, number: float = 0, pick: str = "", which: str = "", label: str = ""
 ) -> Plan:
-    return _change(known, "restart", meant(known, "timer", pick, label, which), seconds=round(duration or 60 * number))
+    which_one = meant(known, "timer", pick, label, which)
+    if number and pick and which_one and not all(60 <= timer.seconds < 3600 for timer in named(known, which_one)):
+        return None  # The number may count hours or seconds.
+    return _change(known, "restart", which_one, seconds=round(duration or 60 * number))
 
 
 @action
