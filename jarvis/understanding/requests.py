@@ -107,11 +107,14 @@ def _rests(recognizer: Recognizer, heard: Placed, joint: range, first: Match, ma
     wordings = [rest]
     if length and any(span.stop == heard.size for span in pieces.spans(numbers, heard)):
         wordings.insert(0, f"{rest} {heard.words[length.words.stop - 1]}")
+
+    def read(text: str, wording: str) -> list[Match]:
+        """A unit is lent only to a length."""
+        found = _several(recognizer, text)
+        return found if wording == rest or (found and "duration" in found[-1].intent.slots) else []
+
     for wording in wordings:
-        if (found := _several(recognizer, wording)) and not found[0].is_fragment:
-            # "And note that the code is 4711" is about no minutes.
-            if wording != rest and found[-1].intent.slots.get("text", "").endswith(wording.split()[-1]):
-                continue
+        if (found := read(wording, wording)) and not found[0].is_fragment:
             yield found
             return
     # With no "and" to come, "for twenty, twenty five minutes" is a second try and no series.
@@ -120,7 +123,7 @@ def _rests(recognizer: Recognizer, heard: Placed, joint: range, first: Match, ma
         return
     for end in range(1, min((filled.words.start for filled in first.reading.slots.values()), default=0) + 1):
         for wording in wordings:
-            found = _several(recognizer, f"{heard.said(0, end)} {wording}")
+            found = read(f"{heard.said(0, end)} {wording}", wording)
             is_alike = found and found[0].intent.action == first.intent.action
             # Any words at all would pass for one more item.
             if is_alike and found[0].reading.free_words < recognizer.heard(wording).size:

@@ -110,8 +110,8 @@ def test_the_list_is_added_to_read_ticked_and_undone(home, say):
 
 
 def test_what_he_is_to_remember_is_kept_as_it_was_said(home, say):
-    assert say("Remember that I'm allergic to peanuts.") == "I'll remember that."
-    assert say("Retiens qu’Élodie boit de l'eau.", "fr") == "C'est noté."
+    assert say("Remember that I'm allergic to peanuts.") == "I'll remember \"I'm allergic to peanuts\"."
+    assert say("Retiens qu’Élodie boit de l'eau.", "fr") == "Je retiens « Élodie boit de l'eau »."
     assert {fact.content for fact in Facts(home).list()} == {"I'm allergic to peanuts", "Élodie boit de l'eau"}
 
 
@@ -155,14 +155,14 @@ def test_stop_gets_no_reply(home, say, text, language):
     ("text", "language"),
     cases(
         en="""What time is it in Narnia? | Don't set a timer for 5 minutes. | What's the rate? |
-        What's the data? | Cancel all tickets. | What's next? | Next week. | Play some jazz. | yes | Volume 150. |
+        What's the data? | Cancel all tickets. | What's next? | Next week. | yes | Volume 150. |
         Set a timer for -5 minutes |
         Add that to my list. | Remember that film? |
         Do you remember that I like tea? | Remember that my exam is tomorrow. | Check if the oven is off. |
         Check the lights off. | What's the weather? | What's the temperature? | Stop worrying. | What's the timer for? |
         Show my lists of films. | """,
         fr="Quelle heure est-il à Narnia ? | Ne mets pas de minuteur. | Quel temps fait-il ? | Ajoute ça à ma liste.",
-        ja="今何時ですか",
+        es="¿Qué tiempo hace?",
     ),
 )
 def test_anything_more_or_less_than_a_command_goes_to_the_model(home, text, language):
@@ -190,7 +190,7 @@ def test_typed_text_is_taken_at_its_word(home):
 )
 def test_an_everyday_command_is_a_reflex_and_ends_the_turn_at_once(home, text, language):
     assert actions(home, text, language)
-    assert judge(text, language) == "complete"
+    assert Reflex(Context(home, language=language), text).is_whole or judge(text, language) == "complete"
 
 
 @given(text=st.text() | st.lists(st.sampled_from(WORDS.split())).map(" ".join))

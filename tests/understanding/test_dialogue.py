@@ -62,6 +62,8 @@ def test_fillers_are_dropped_and_repairs_applied(home, turns, result):
         ("set an alarm for 6:15 am and one for 18:30", ["Mon 18:30", "Tue 06:15"]),
         ("add milk to the shopping list and set a timer for 5 minutes > undo", []),
         ("add butter and ham to the party list and set a timer for 5 minutes > clear the party list", ["5m"]),
+        ("set a timer for 7 minutes and add table for 4 to my to-do list", ["7m", "table for 4"]),
+        ("set a timer for 7 minutes and remind me at 5 to ring room 12", ["7m", "ring room 12 Mon 17:00"]),
         ("add milk to the shopping list and set a timer", []),
         ("add milk to the shopping list and set a timer > 5 minutes", ["5m", "milk"]),
         ("add milk to the shopping list and cancel the 9 am alarm", []),
