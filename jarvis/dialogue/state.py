@@ -57,7 +57,8 @@ class Topic(BaseModel):
 
     def as_known(self) -> dict[str, Any]:
         """For an action, which may want to take the last request back or do it again."""
-        return self.things | {"changed_in": self.changed_in, "last_action": self.intents and self.intents[-1].action}
+        actions = [intent.action for intent in self.intents]
+        return self.things | {"changed_in": self.changed_in, "last_action": actions and actions[-1], "actions": actions}
 
 
 class Dialogue(BaseModel):

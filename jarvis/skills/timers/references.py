@@ -23,7 +23,8 @@ def meant(known: Known, kind: str, pick: str, name: str, which: str = "", *times
     if (period := read_period(said, known.language)) and period.excepted:
         return None  # "Not tomorrow's, Friday's" is no series of Fridays.
     if pick == "it" or (pick == "that" and not name and not known.look(_is_ringing)):
-        if timer := spoken_of(known, kind):
+        were_several = known.topic.get("actions", []).count(known.topic.get("last_action")) > 1
+        if not were_several and (timer := spoken_of(known, kind)):
             return _joined(timer.id, said, timer.kind)
         if pick == "it":
             return None
