@@ -23,7 +23,7 @@ def remember(known: Known, text: str = "", only_a_statement: bool = False, needs
         return None
     if needs_a_pause and text in known.said and not re.search(rf"{re.escape(text)}\s*[,.;:!]", known.said):
         return None  # "I need my PIN and I can't remember it."
-    if restating.garbles(known, text):
+    if Phrase(text, known.language).starts_with_a_verb or restating.garbles(known, text):
         return None
     return [restating.saving(known, fact) for fact in re.split(known.say.words("memory.and_that"), text)]
 
@@ -159,7 +159,8 @@ def _fitting(known: Known, question: Phrase, asks: Asks) -> tuple[list[Fact], bo
 
 
 def _says_the_same(one: Phrase, other: Phrase) -> bool:
-    return set(one.keys) == set(other.keys) and one.is_statement and one.has("speakers") == other.has("speakers")
+    is_alike = one.has("speakers") == other.has("speakers") and one.is_negative == other.is_negative
+    return set(one.keys) == set(other.keys) and one.is_statement and is_alike
 
 
 def _is_private(question: Phrase, asks: Asks, said: Phrase) -> bool:

@@ -68,8 +68,12 @@ class Phrase:
 
     @property
     def is_statement(self) -> bool:
-        first = self.words[0] if self.words else ""
-        return first not in self._listed("asking") and (self.has("verbs") or first in self._listed("subjects"))
+        has_a_subject = not self._listed("subjects").isdisjoint(self.words[:1])
+        return not self.starts_with_a_verb and (self.has("verbs") or has_a_subject)
+
+    @property
+    def starts_with_a_verb(self) -> bool:
+        return not self._listed("asking").isdisjoint(self.words[:1])
 
     @property
     def starts_with_a_name(self) -> bool:

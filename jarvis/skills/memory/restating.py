@@ -30,8 +30,9 @@ def replacing(known: Known, subject: str, value: str, statement: str) -> Call | 
     named, told = Phrase(subject, known.language), just_told(known)
     if told and value and _stands_for(named, Phrase(told.content, known.language).halves[0]):
         statement = _with_value(known, told, value)
-        if not named.keys and not _is_alike(known, told, statement):
-            return None  # "Actually it's fine."
+        is_elsewhere = Phrase(value, known.language).has("kept_elsewhere")
+        if not named.keys and (is_elsewhere or not _is_alike(known, told, statement)):
+            return None  # "It's on the list now." "Actually it's fine."
     elif not statement:
         facts = [fact for fact in about(known, named) if _is_named(named, Phrase(fact.content, known.language))]
         statement = _with_value(known, facts[0], value) if len(facts) == 1 else ""

@@ -186,6 +186,8 @@ def test_he_lists_the_facts_and_not_the_reminders(home, language, text):
         ("en", ["What's the garage code?", "Forget that"], ""),
         ("en", ["Tom doesn't live in Leeds any more", "Yes"], "Tom lives in Leeds"),
         ("en", ["Anna is no longer allergic to milk", "Yes"], "Anna is allergic to milk"),
+        ("en", ["I'm not allergic to peanuts anymore", "Yes"], "I am allergic to peanuts"),
+        ("en", ["Forget that Anna is not allergic to milk"], ""),
         ("fr", ["Tom n'habite plus à Lille", "Oui"], "Tom habite à Lille"),
         ("fr", ["Oublie où je suis garé"], "je suis garé au niveau 3"),
         ("fr", ["Oublie le mot de passe du wifi"], "le mot de passe du wifi est tournesol"),

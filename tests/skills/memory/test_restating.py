@@ -49,6 +49,8 @@ def test_a_fact_that_is_said_again_with_another_value_takes_the_old_ones_place(h
     "requests",
     [
         [WHERE, "Actually it's fine"],
+        [WHERE, "It's on the list now"],
+        ["Remember that is all"],
         [WHERE, "Actually the spare key is rusty now"],
         [WHERE, "Is the spare key in the garage now"],
         [WHERE, "What time is it?", "It's in the shed now"],
