@@ -336,6 +336,7 @@ def change_repeat(
         period = read_period(until, known.language)
         is_an_end = period and not (period.repeats or period.has_time or period.starting or duration % DAY_SECONDS)
         return _change(known, "end", which_one, when=until) if is_an_end else None
+    added = added if are_the_only else _every(known, added) or added
     when = read_when(added or dropped, known.language)
     if when and when.repeats and not re.search(r"['’]s\b", dropped):
         is_plain = _every(known, added or dropped)

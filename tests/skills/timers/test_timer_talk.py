@@ -52,7 +52,7 @@ ENGLISH = {
         remind Nora to practise at 5 pm on Mondays, Tuesdays and Fridays until March 31st > Nora, practise.
         not Fridays actually > every Monday and Tuesday until Wednesday, March 31
         move the practise reminder to Thursdays not Tuesdays > every Monday and Thursday until Wednesday, March 31
-        add Saturdays > every Monday, Thursday and Saturday
+        add Saturday to that > every Monday, Thursday and Saturday
         not this Saturday > Skipped
         = Nora, practise 4/3 17:00, 8/3 17:00, 11/3 17:00""",
     "a course of medicine is extended and ended as one": """
