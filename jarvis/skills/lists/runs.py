@@ -9,7 +9,7 @@ from jarvis.skills.lists import vocabulary
 from jarvis.skills.lists.vocabulary import counts, only_describes, table
 
 LONGEST_ITEM_NOUNS = 3
-"""Not counting the words that describe or qualify. More, with goods among them, may be several items."""
+"""Not counting names, or words that describe or qualify. More, with goods among them, may be several items."""
 
 _NOUNS = "goods things kinds"
 _WORD = re.compile(r"\(.*?\)|(?:qu|[dl])['’]|[^\s(]*\w[^\s(]*", re.IGNORECASE)
@@ -52,7 +52,8 @@ class Run:
             return False
         telling = [at for at, word in enumerate(self._words) if self._tells(word) and not self._is(at, "qualifiers")]
         unknown = [at for at in telling if not self._is(at, _NOUNS)]
-        if len(telling) > LONGEST_ITEM_NOUNS and unknown:
+        nouns = {self._words[at] for at in telling if not self._text[self._starts[at]].isupper()}
+        if len(nouns) > LONGEST_ITEM_NOUNS and unknown:
             return len(unknown) < len(telling) or self._is_followed
         inner = (at for at in unknown if at - 1 in telling and self._is(at - 1, "goods things"))
         return self._is_followed and len(telling) == LONGEST_ITEM_NOUNS and any(at + 1 in telling for at in inner)

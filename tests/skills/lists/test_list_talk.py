@@ -137,8 +137,8 @@ TALKS = {
         add gochujang rice tempeh natto and jam > Is "gochujang rice tempeh natto" one thing?
         no > Then say them all again, with "and" between them. What shall I add?
         gochujang and rice and jam > Added gochujang, rice and jam to your shopping list.
-        add Nonna Rosa stonebaked mozzarella pizza > Is "Nonna Rosa stonebaked mozzarella pizza" one thing?
-        yes > *""", "Shopping: tea; gochujang; rice; jam; Nonna Rosa stonebaked mozzarella pizza"),
+        add nduja burrata stonebaked pizza > Is "nduja burrata stonebaked pizza" one thing?
+        yes > *""", "Shopping: tea; gochujang; rice; jam; nduja burrata stonebaked pizza"),
     "a quantity is changed, after a question too": ("Shopping: milk; eggs; three tins of tomatoes", """
         is there milk on the shopping list > Yes, you have milk on your shopping list.
         make that two litres of milk > It is now two litres of milk on your shopping list.
