@@ -42,6 +42,8 @@ def stored(house):
             "Erinnere mich in zehn Minuten, dass ich alle Fenster schließen muss",
             ["alle Fenster schließen 01.03. 14:15"],
         ),
+        ("Weck mich am 25. um sechs und um sieben", ["25.03. 06:00", "25.03. 07:00"]),
+        ("Weck mich am 25. um 6 abends und um 7 morgens", ["25.03. 07:00", "25.03. 18:00"]),
         ("Füge Milch und Eier zur Einkaufsliste hinzu", ["Einkauf: Milch", "Einkauf: Eier"]),
         ("Zelt und Schlafsack auf die Campingliste", ["Camping: Zelt", "Camping: Schlafsack"]),
         ("Setz Reisewecker auf die Urlaubsliste", ["Urlaub: Reisewecker"]),
@@ -53,7 +55,7 @@ def stored(house):
 )
 def test_he_stores_what_was_meant(house, said, kept):
     house.say(said)
-    assert stored(house) == kept
+    assert sorted(stored(house)) == sorted(kept)
 
 
 def test_a_corrected_hour_keeps_its_day(house):
