@@ -19,11 +19,13 @@ def remember(known: Known, text: str = "", only_a_statement: bool = False, needs
     """With no "that" before it, the text may be anything: "remember the Alamo", "remember me"."""
     if not text:
         raise Missing("memory.what", slot="text")
-    if only_a_statement and (known.said.endswith("?") or not Phrase(text, known.language).is_statement):
+    fact = Phrase(text, known.language)
+    is_a_question = known.said.endswith("?") and not re.search(known.say.words("memory.polite"), known.said)
+    if is_a_question or fact.starts_with_a_verb or (not fact.is_statement and (only_a_statement or not fact.words[1:])):
         return None
     if needs_a_pause and text in known.said and not re.search(rf"{re.escape(text)}\s*[,.;:!]", known.said):
         return None  # "I need my PIN and I can't remember it."
-    if Phrase(text, known.language).starts_with_a_verb or restating.garbles(known, text):
+    if restating.garbles(known, text):
         return None
     return [restating.saving(known, fact) for fact in re.split(known.say.words("memory.and_that"), text)]
 

@@ -57,6 +57,8 @@ def test_a_fact_is_stored_as_it_was_said_and_read_back(home, language, text, fac
         *(
             "Remember the Alamo",
             "Remember me?",
+            "Remember that film",
+            "Remember that restaurant we went to?",
             "I need my PIN and I can't remember it",
             "Remember when we were in Rome",
             "Do you remember I was ill?",
