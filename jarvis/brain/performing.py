@@ -1,6 +1,6 @@
 """Carrying out what the dialogue decided: all or none, with one reply, and the topic or question that it leaves."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -45,6 +45,7 @@ class Performance:
         self._say, self._actions = context.say, recognizer.grammar.actions
         self._topic = Topic(things=dict(before.topic.things))
         self._said: list[str] = []
+        self._spoken_of: dict[str, Any] = {}
         self._can_go_back = True
 
     def doubted(self, decision: Decision, text: str, doubtful: Sequence[str]) -> Reply | None:
@@ -106,7 +107,7 @@ class Performance:
         for number, step in enumerate(() if isinstance(match.plan, ForTheModel) else match.plan):
             if isinstance(step, Say):
                 self._said.append(step.text)
-                self._topic.things.update(step.topic)
+                self._speak_of(step.topic)
                 continue
             name = f"{number} {step.tool}"
             if self._run(replace(step, arguments=step.arguments | match.intent.chosen.get(name, {})), name):
@@ -123,8 +124,15 @@ class Performance:
             raise _Stopped(result.error if isinstance(result.error, JarvisError) else JarvisError(result.text), name)
         self._said.append(step.tell(result) if step.tell else spoken(self._context, result))
         if isinstance(result.value, Result):
-            self._topic.things.update(result.value.topic())
+            self._speak_of(result.value.topic())
         return not result.is_error
+
+    def _speak_of(self, things: Mapping[str, Any]) -> None:
+        """After two timers in one breath, "it" is neither."""
+        for name, thing in things.items():
+            self._topic.things[name] = thing
+            if self._spoken_of.setdefault(name, thing) != thing:
+                del self._topic.things[name]
 
     def _stop(self, stopped: _Stopped, waiting: list[Intent], intent: Intent, corrects: str) -> Reply:
         error, question, topic = stopped.error, None, self._topic

@@ -52,9 +52,15 @@ def swapped(recognizer: Recognizer, intent: Intent, old: str, new: str) -> Match
             if wanted and before.words.words[at : at + len(wanted)] == wanted:
                 changed = _with(intent, **{name: before.with_other(at, at + len(wanted), new)})
                 is_free = recognizer.grammar.scopes[intent.action].slots[name].is_free
-                if not is_free or could_be_a_name(recognizer, new, intent.action):
+                # "Change the heating to nine" gives a time to a reminder, and no word for its text.
+                is_alike = len({_is_a_piece(recognizer.heard(each)) for each in (old, new)}) == 1
+                if not is_free or (is_alike and could_be_a_name(recognizer, new, intent.action)):
                     return _first(recognizer, iter([changed]))
     return None
+
+
+def _is_a_piece(placed: Placed) -> bool:
+    return any(pieces.is_one(kind, placed) for kind in pieces.KINDS)
 
 
 def could_be_a_name(recognizer: Recognizer, text: str, action: str) -> bool:

@@ -129,6 +129,7 @@ def test_and_so_in_french(home, turns, result):
         "set a pasta timer for 9 minutes and a sauce timer for 20 minutes > make that 15",
         "remind me at 5 to call Sam > no, Tom",
         "wake me at 7 > what about Thursday",
+        "remind me at 6 pm to turn the heating on > change the heating to 9 pm",
         "wake me at 7 > add milk and order a pizza",
         "wake me at 7 > set a timer for twenty, twenty five minutes",
         "wake me at 7 every day > I'm off on Friday so cancel my alarm",
