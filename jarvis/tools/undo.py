@@ -49,7 +49,7 @@ def undo(context: Context) -> Undone:
 
 
 @declare("changes", undoable=True, from_other_rooms=True, for_model=False)
-def take_back(context: Context, turn: str) -> Undone:
+def take_back(context: Context, turn: str, only_to_delete: bool = False) -> Undone:
     """Undoes what that turn changed, or with none the last request that changed anything."""
     with _history(context.home) as changes:
         if not (standing := [change for change in changes if change.undone_in is None and turn in ("", change.turn)]):
@@ -57,6 +57,8 @@ def take_back(context: Context, turn: str) -> Undone:
         # To the user, all that one request did is one change.
         turn = standing[-1].turn
         last = standing[-1:] if turn in ("", context.turn) else [change for change in standing if change.turn == turn]
+        if only_to_delete and all(step.new is None for change in last for step in change.steps):
+            raise Unclear(context.say("tools.already_gone"))  # A second "delete it" must not bring it back.
         if undone := _replay(last, backwards=True):
             for change in last:
                 change.undone_in = context.turn

@@ -171,7 +171,7 @@ def test_a_turn_killed_while_its_tool_ran_leaves_a_valid_history(talk, cloud):
 
 def test_interrupted_after_a_tool_has_acted_the_model_is_told_and_it_runs_once(talk, cloud, home):
     cloud.add(Use("add_todo", {"task": "Buy stamps"}), "I have added it.")
-    talk("I must buy stamps")
+    talk("Stamps have been on my mind")
     talk.cut(0)
     talk("Did that work?")
     results = [block for block in window.blocks(cloud.requests[-1]["messages"]) if block["type"] == "tool_result"]
@@ -179,7 +179,7 @@ def test_interrupted_after_a_tool_has_acted_the_model_is_told_and_it_runs_once(t
     assert len(Todos(home).list("all")) == 1
 
 
-@pytest.mark.parametrize("text", ["I must buy stamps", "Add stamps to my list", "No, that's wrong"])
+@pytest.mark.parametrize("text", ["Stamps have been on my mind", "Add stamps to my list", "No, that's wrong"])
 def test_a_dropped_guess_changes_nothing(talk, cloud, home, text):
     talk("Say something nice")
     cloud.add(Use("add_todo", {"task": "Buy stamps"}))

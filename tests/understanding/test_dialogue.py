@@ -96,6 +96,7 @@ def test_with_a_model_it_gets_the_whole_request(talk, cloud, home):  # noqa: F81
         ("set a timer for 5 minutes > actually, set a timer for 8 minutes", ["5m", "8m"]),
         ("set a timer for 10 minutes > cancel that", []),
         ("add eggs to my shopping list > remove eggs > put it back", ["eggs"]),
+        ("remember that the code is 4711 > wake me at 7 > cancel my alarm > delete it", []),
         ("add eggs to my shopping list > oh, and bananas > and rice", ["bananas", "eggs", "rice"]),
         ("add bread to my shopping list > no, bagels", ["bagels"]),
         ("add milk and bread to my shopping list > bagels, not bread", ["bagels", "milk"]),

@@ -23,10 +23,10 @@ def undo(_: Known) -> Plan:
 
 
 @action
-def take_back(known: Known) -> Plan:
+def take_back(known: Known, only_to_delete: bool | None = None) -> Plan:
     """ "Cancel that" means what was just done here, and never an older change or another place's."""
     turn = known.topic.get("changed_in")
-    return call(history.take_back, turn=turn) if turn else None
+    return call(history.take_back, turn=turn, only_to_delete=only_to_delete) if turn else None
 
 
 @action
