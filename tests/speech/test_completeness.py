@@ -17,7 +17,8 @@ def cases(**by_language):
         Set a timer for 5 minutes. | Turn the lights off. | What's on my list? | Add milk to my list. | Pause. |
         How many legs does a spider have? | What's the weather like? | Why do cats purr? | What is 12 times 14? |
         Remind me to call my sister tomorrow. | How are you? | Never mind. |
-        What can you do? | Describe the water cycle. | What happened in 1066? | Volume 50. | Turn it up. | Set the heating to 20 degrees.""",
+        What can you do? | Describe the water cycle. | What happened in 1066? | Volume 50. | Turn it up. |
+        Set the heating to 20 degrees.""",
         fr="""Quelle heure est-il ? | Ferme tous les volets. | Qui a écrit Hamlet ? | Minuteur 5 minutes. | Oui. |
         Monte le son. | Ajoute du lait à ma liste. | Est-ce qu'il va pleuvoir demain ?""",
         nl="Hoe laat is het?",
