@@ -44,6 +44,8 @@ def stored(house):
         ),
         ("Weck mich am 25. um sechs und um sieben", ["25.03. 06:00", "25.03. 07:00"]),
         ("Weck mich am 25. um 6 abends und um 7 morgens", ["25.03. 07:00", "25.03. 18:00"]),
+        ("Stell einen Wecker für zwanzig Minuten", ["01.03. 14:25"]),
+        ("Stell einen Wecker auf 18 Uhr, um mich an den Kuchen zu erinnern", ["Kuchen 01.03. 18:00"]),
         ("Füge Milch und Eier zur Einkaufsliste hinzu", ["Einkauf: Milch", "Einkauf: Eier"]),
         ("Zelt und Schlafsack auf die Campingliste", ["Camping: Zelt", "Camping: Schlafsack"]),
         ("Setz Reisewecker auf die Urlaubsliste", ["Urlaub: Reisewecker"]),
@@ -67,7 +69,7 @@ def test_a_corrected_hour_keeps_its_day(house):
 def test_the_article_tells_one_alarm_from_all(house):
     house.say("Weck mich morgen um sechs und um sieben")
     assert house.say("Schalte den Wecker aus").endswith("?") and len(stored(house)) == 2
-    house.say("Schalte alle Wecker aus")
+    house.say("Schalte alle gespeicherten Wecker aus")
     assert stored(house) == []
 
 
