@@ -58,8 +58,9 @@ class Performance:
         if not changes or all(not action or action.ends_the_talk for action in actions):
             return None
         is_a_yes = doubtful and yes_or_no(text, self._context.language) in ("yes", "always")
-        names_what_goes = any(each.needs_trust for each in changes)
-        if not is_a_yes and not doubt.decides(doubtful, self._context.language, names_what_goes=names_what_goes):
+        names_items = any(action and action.free_text == "items" for action in actions)
+        names_a_thing = names_items or any(each.needs_trust for each in changes)
+        if not is_a_yes and not doubt.decides(doubtful, self._context.language, names_a_thing=names_a_thing):
             return None
         question = PendingQuestion(intents=intents, choices={"yes": {}}, corrects=decision.corrects)
         self._leave(self._before.topic, question)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from jarvis.skills.lists.store import Todos
 from jarvis.skills.timers.store import Timers
 from jarvis.testing.messages_server import Use
 
@@ -51,6 +52,12 @@ def test_a_correction_that_he_had_to_ask_about_still_takes_the_first_acts_place(
 def test_an_unsure_direction_or_level_changes_nothing_on_the_machine(talk, hear, text, doubtful):
     assert hear(text, doubtful).startswith("Did you say")
     assert talk.calls == []
+
+
+def test_an_unsure_item_is_asked_about_before_it_is_stored(home, hear):
+    hear("Add apples to my shopping list.")
+    assert hear("Oh, and Bennard knows.", "Bennard") == "Did you say: Oh, and Bennard knows?"
+    assert [todo.task for todo in Todos(home).list()] == ["apples"]
 
 
 def test_a_request_that_changes_nothing_is_just_answered(hear):

@@ -95,9 +95,12 @@ def test_a_talk_needs_the_wake_word_only_once(house, timers):
     house.answers("Hey Jarvis.", "Set a timer for ten minutes.")
     goes_on("No, make that fifteen.")
     assert [timer.seconds for timer in timers.list()] == [900]
-    for words in ("Add apples to my shopping list.", "Oh, and bananas.", "And also coffee."):
+    goes_on("Add apples to my shopping list.")
+    # This voice garbles the word, so he may ask. He must not store what he made of it.
+    bananas = [] if goes_on("Oh, and bananas.").endswith("?") else ["bananas"]
+    for words in ("Add butter.", "And also coffee."):
         goes_on(words)
-    assert [todo.task.lower() for todo in Todos(house.home).list()] == ["apples", "bananas", "coffee"]
+    assert [todo.task.lower() for todo in Todos(house.home).list()] == ["apples", *bananas, "butter", "coffee"]
     goes_on("Remember that the spare key is in the garage.")
     assert "garage" in goes_on("Where is the spare key?")
     assert house.model.requests == []
