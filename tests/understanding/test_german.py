@@ -50,6 +50,7 @@ def stored(house):
         ("Zelt und Schlafsack auf die Campingliste", ["Camping: Zelt", "Camping: Schlafsack"]),
         ("Setz Reisewecker auf die Urlaubsliste", ["Urlaub: Reisewecker"]),
         ("Die Butter ist alle", ["Einkauf: Butter"]),
+        ("Erinnere mich daran, morgen um 8 Uhr", []),
         ("Stell keinen Wecker auf sieben", []),
         ("Mein Wecker war um sieben", []),
         ("Ich habe Milch auf die Einkaufsliste gesetzt", []),
