@@ -49,6 +49,8 @@ def stored(house):
         ("Füge Milch und Eier zur Einkaufsliste hinzu", ["Einkauf: Milch", "Einkauf: Eier"]),
         ("Zelt und Schlafsack auf die Campingliste", ["Camping: Zelt", "Camping: Schlafsack"]),
         ("Setz Reisewecker auf die Urlaubsliste", ["Urlaub: Reisewecker"]),
+        ("Setz Milch, ich meine Sahne auf die Einkaufsliste", ["Einkauf: Sahne"]),
+        ("Setz Milch, äh ich meine, Sahne auf die Einkaufsliste", ["Einkauf: Sahne"]),
         ("Die Butter ist alle", ["Einkauf: Butter"]),
         ("Erinnere mich daran, morgen um 8 Uhr", []),
         ("Stell keinen Wecker auf sieben", []),
