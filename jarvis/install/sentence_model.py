@@ -40,7 +40,7 @@ def _write_graph(folder: Path, path: Path) -> None:
     def node(kind: str, *inputs: str, **attributes: Any) -> str:
         tensors.update({name: weights[name] for name in inputs if name in weights and name not in tensors})
         nodes.append(onnx.helper.make_node(kind, inputs, [f"n{len(nodes)}"], **attributes))
-        return nodes[-1].output[0]
+        return str(nodes[-1].output[0])
 
     def dense(given: str, name: str) -> str:
         tensors[f"{name}.weight"] = weights[f"{name}.weight"].T

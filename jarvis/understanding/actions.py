@@ -96,7 +96,7 @@ def action(function: Any = None, /, **traits: Any) -> Any:
     """
 
     def mark(function: _Function) -> _Function:
-        vars(function)["action"] = Action(function, **{"name": function.__name__} | traits)
+        vars(function)["action"] = Action(function, name=traits.pop("name", function.__name__), **traits)
         return function
 
     return mark(function) if function else mark
