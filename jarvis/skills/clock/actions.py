@@ -1,10 +1,17 @@
 """Telling the time and the date. None of it is the owner's, so no tool is needed."""
 
+import re
 from datetime import date
 from zoneinfo import ZoneInfo
 
+from dateutil.easter import easter
+
+from jarvis.memory.facts import Facts
 from jarvis.skills.clock import places
 from jarvis.times import read_when, spoken_day
+from jarvis.times.when import whens
+from jarvis.times.words import Words, split
+from jarvis.tools.permissions import is_locked_out
 from jarvis.understanding.actions import ForTheModel, Known, Plan, Say, action
 from jarvis.understanding.slots import Slot
 
@@ -26,6 +33,8 @@ def tell_time(known: Known, place: str = "", duration: float = 0) -> Plan:
 
 @action(name="date")
 def tell_date(known: Known, time: str = "", is_past: bool = False) -> Plan:
+    if not time and re.search(known.say.words("clock.another_day"), known.said):
+        return that_date(known)
     day = _day(known, time, is_past=is_past) if time else known.now.date()
     return _telling(known, day) if day else None
 
@@ -33,8 +42,21 @@ def tell_date(known: Known, time: str = "", is_past: bool = False) -> Plan:
 @action
 def that_date(known: Known) -> Plan:
     """With no day spoken of, "that" is not today."""
-    day = known.just("clock", "day")
-    return _telling(known, date.fromisoformat(day)) if day else ForTheModel(known.say("clock.which_day"))
+    day = _spoken_of(known)
+    return _telling(known, day) if day else ForTheModel(known.say("clock.which_day"))
+
+
+def _spoken_of(known: Known) -> date | None:
+    """The day that he has just told, or the one date in the fact that he has."""
+    if day := known.just("clock", "day"):
+        return date.fromisoformat(day)
+    if not (told := known.just("memory", "memory")):
+        return None
+    facts = known.look(lambda context: [] if is_locked_out(context) else Facts(context.home).list())
+    words = Words(split(next((fact.content for fact in facts if fact.id == told), "")), known.language)
+    dated = [(end, when) for at in range(len(words.words)) for end, when in whens(words, at) if when.dated]
+    days = {when.day(known.now.date()) for _, when in dated if when.dated and when.dated[1]}
+    return days.pop() if len(days) == 1 else None
 
 
 def _telling(known: Known, day: date) -> Say:
@@ -64,8 +86,8 @@ def week(known: Known) -> Plan:
 
 
 @action
-def days_until(known: Known, time: str) -> Plan:
-    if not (day := _day(known, time)) or (days := (day - known.now.date()).days) < 0:
+def days_until(known: Known, time: str = "") -> Plan:
+    if not (day := _day(known, time) if time else _spoken_of(known)) or (days := (day - known.now.date()).days) < 0:
         return None
     key = {0: "clock.is_today", 1: "clock.is_tomorrow"}.get(days, "clock.days_until")
     return Say(known.say(key, days=days, date=spoken_day(day, None, known.language)), {"day": day.isoformat()})
@@ -73,6 +95,8 @@ def days_until(known: Known, time: str) -> Plan:
 
 def _day(known: Known, said: str, *, is_past: bool = False) -> date | None:
     """Anything more than a day is for the model."""
+    if said == "easter":  # It moves, so it is not among the named dates.
+        return next(day for year in (0, 1) if (day := easter(known.now.year + year)) >= known.now.date())
     when = read_when(said, known.language)
     if not when or when.has_time or when.repeats or when.needs_a_day:
         return None

@@ -43,9 +43,11 @@ def add_to_list(
         return None
     if not text or references.is_among(known, text, "no_item"):
         raise Missing("lists.add_what", slot="text")
+    if it and items.is_only_description(text, language):  # "Add two to that".
+        return None
     if (name := name or references.list_for(known, text, loosely)) is None:
         return None
-    is_shopping, has_titles = list_names.is_shopping(name, language), references.is_among(known, name, "of_titles")
+    is_shopping, has_titles = list_names.is_shopping(name, language), references.holds_titles(known, name)
     text = references.with_and_for_nor(known, text)
     parts = items.parts(text, language, is_shopping=is_shopping, has_titles=has_titles)
     if if_goods and not any(items.is_goods(part, language) or references.was_bought(known, part) for part in parts):
@@ -117,24 +119,49 @@ def read_list_names(known: Known) -> Plan:
 
 
 @action(free_text="items")
-def is_on_list(known: Known, text: str, label: str = "", it: bool = False, loosely: bool = False) -> Plan:
+def is_on_list(
+    known: Known,
+    text: str,
+    label: str = "",
+    it: bool = False,
+    loosely: bool = False,
+    ticked: bool = False,
+    is_a_subject: bool = False,
+) -> Plan:
+    """An item may be about a subject and not name it, so the list is then read out."""
     if (name := references.list_named(known, label, it)) is None:
         return None
+    if is_a_subject and not references.is_named_on(known, text, name):
+        return read_list(known, label)
     parts = references.item_names(known, text, references.todos_on(known, name))
     if loosely and not any(
         items.is_goods(part, known.language) or references.was_bought(known, part) for part in parts
     ):
         return None
-    return [
-        call(tools.find_on_list, item=part, list="" if loosely and not references.exists(known, name) else name)
-        for part in parts
-    ]
+    name = "" if loosely and not references.exists(known, name) else name
+    return [call(tools.find_on_list, item=part, list=name, ticked=ticked or None) for part in parts]
 
 
-@action
-def make_list(known: Known, label: str = "", name: str = "") -> Plan:
+@action(free_text="items")
+def make_list(
+    known: Known,
+    label: str = "",
+    name: str = "",
+    text: str = "",
+    needs_a_pause: bool = False,
+    is_one: bool | None = None,
+) -> Plan:
+    """`text` is its first items. With no word before them, only a colon or a series shows that they are."""
     if not (label or name):
         raise Missing("lists.name_it", slot="name")
+    if needs_a_pause:
+        pause = "[:,.]" if items.parts(text, known.language, is_shopping=True)[1:] else ":"
+        if not re.search(rf"{re.escape(name)}( \w+)?{pause} ", known.said) or items.begins_a_clause(
+            text, known.language
+        ):
+            return None
+    if text:
+        return add_to_list(known, text, label or name, is_one=is_one)
     return (
         None
         if references.is_among(known, label or name, "kept_elsewhere")
@@ -204,7 +231,11 @@ def put_back(known: Known, text: str, label: str = "") -> Plan:
 
 @action(free_text="items")
 def take_back_item(known: Known, text: str) -> Plan:
-    """ "Not the sugar", of what was just added."""
+    """ "Not the sugar" or "not lemons, limes", of what was just added."""
+    old, _, new = text.partition(", ")
+    if new and len(items.parts(new, known.language, is_shopping=True)) == 1 and items.is_goods(new, known.language):
+        is_a_swap = references.among_the_last(known, old) and not references.among_the_last(known, new)
+        return reword_item(known, old, new) if is_a_swap else None
     found = references.among_the_last(known, text) if known.just("lists", "is_adding") else []
     return call(tools.delete_todo, todo=[todo.number for todo in found]) if len(found) == 1 else None
 
@@ -260,10 +291,12 @@ def move_to_list(
 @action
 def reword_item(known: Known, text: str, new: str, label: str = "", picked: Sequence[int] = ()) -> Plan:
     meant = references.items_meant(known, text, 0, label, True, picked)
-    is_one = meant and isinstance(meant["todo"], list) and len(meant["todo"]) == 1
+    found = [todo for todo in references.todos_on(known, "") if meant and meant["todo"] == [todo.number]]
+    if not found:
+        return None
     if items.is_only_description(new, known.language):  # "Change the apples to green".
         new = " ".join(vocabulary.noun_first(items.bare(text, known.language), new, known.language))
-    return call(tools.update_todo, **meant, task=new) if meant and is_one else None
+    return call(tools.update_todo, todo=[found[0].number], task=items.in_place_of(found[0].task, new, known.language))
 
 
 @action
@@ -278,7 +311,7 @@ def set_quantity(
 ) -> Plan:
     """With `it`, only of an item that he has just named."""
     if it:
-        found = references.among_the_last(known, goods)
+        found = references.among_the_last(known, goods or text)
     else:
         meant = references.items_meant(known, text or goods, 0, label, True, picked) or {}
         found = [todo for todo in references.todos_on(known, "") if meant.get("todo") == [todo.number]]

@@ -66,6 +66,17 @@ def with_quantity(task: str, quantity: str, language: str) -> str:
     return f"{quantity} {next(link for begins, link in links if re.match(begins, name, re.IGNORECASE))}{name}"
 
 
+def in_place_of(task: str, new: str, language: str) -> str:
+    """ "Beef" for "two pounds of turkey" is two pounds too, unless it has a quantity of its own."""
+    said, ends = task.split(), {end for end, _ in quantity(Words(split(task), language), 0)}
+    amounts = [amount for at in range(1, len(said)) if len(split(amount := " ".join(said[:at]))) in ends]
+    if not amounts or is_task(new, language) or any(counts(Words(split(new), language), 0)):
+        return new
+    is_plural = any(singular(word, language) != word for word in plain_words(bare(new, language)))
+    is_a_count = vocabulary.counts(nouns(amounts[-1], language)[-1], language)
+    return new if is_a_count and not is_plural else with_quantity(new, amounts[-1], language)
+
+
 def bare(text: str, language: str) -> str:
     """Without "the" or "some" in front."""
     return re.sub(languages.words(language, "lists.article"), "", text) or text

@@ -69,8 +69,33 @@ def list_named(known: Known, label: str, it: bool = False, *, may_be_new: bool =
         return TO_DO
     if exists(known, label) or list_names.is_shopping(label, known.language):
         return label
+    if longer := _longer_name(known, label):
+        return longer
     is_own = may_be_new or {*split(known.said)} & {*known.say.words("lists.own")}
     return label if is_own and not is_among(known, label, "kept_elsewhere") else None
+
+
+def _longer_name(known: Known, label: str) -> str:
+    """ "The movie list" is "Movies to watch", if it could be no other."""
+    wanted = list_names.key(label, known.language)
+    found = [name for name in known.look(stored).names if list_names.key(_head(known, name), known.language) == wanted]
+    return found[0] if len(found) == 1 else ""
+
+
+def _head(known: Known, name: str) -> str:
+    """ "Presents", of "Presents for Mum"."""
+    words = Words(split(name), known.language)
+    links = (at for at in range(1, len(words.words)) if words.past("lists.in_a_name", at))
+    return " ".join(words.words[: next(links, None)])
+
+
+def holds_titles(known: Known, name: str) -> bool:
+    return any(is_among(known, each, "of_titles") for each in (name, _head(known, name)))
+
+
+def is_named_on(known: Known, text: str, name: str) -> bool:
+    todos = [todo for todo in todos_on(known, name) if todo.status != "completed"]
+    return matches(items.bare(text, known.language), todos, lambda todo: todo.task, known.language).sure
 
 
 def list_for(known: Known, text: str, loosely: bool) -> str | None:

@@ -70,11 +70,14 @@ def name_lists(context: Context) -> Sentence:
 
 
 @declare("reads", background=("routine",), from_other_rooms=True, for_model=False)
-def find_on_list(context: Context, item: str, list: str = "") -> Result:
-    """Say whether an item is open on a list."""
+def find_on_list(context: Context, item: str, list: str = "", ticked: bool = False) -> Result:
+    """Say whether an item is open on a list, or whether it is ticked off."""
     store, language = _store(context), context.language
-    todos = store.list("open", list or None)
+    todos = store.list("all" if ticked else "open", list or None)
     found, sure = matches(wording.bare(item, language), todos, lambda todo: todo.task, language)
+    if ticked and found:
+        still_open = [todo for todo in found if todo.status != "completed"]
+        return Items("not_ticked", still_open) if still_open else Items("already_ticked", found[-1:])
     if same := [todo for todo in found if sure and wording.is_the_same(item, todo.task, language, loosely=True)]:
         return Items("is_on", same)
     if found:

@@ -72,11 +72,16 @@ def dimmer(_: Known, number: float = STEP_PERCENT) -> Plan:
 
 
 @action
-def further(known: Known) -> Plan:
-    """One more step the same way."""
+def further(known: Known, way: str = "") -> Plan:
+    """One more step the same way, or one "up" or "down" of what was just set."""
+    if way and (last := known.topic.get("last_action")) in ("set_volume", "set_volume_level", "volume"):
+        return louder(known) if way == "up" else quieter(known)
+    if way and last in ("set_brightness", "brightness"):
+        return brighter(known) if way == "up" else dimmer(known)
     if not (step := known.just("machine", "step")):
         return None
-    return call(tools.set_brightness if step[0] == "brightness" else tools.set_volume, change=step[1])
+    change = {"up": abs(step[1]), "down": -abs(step[1])}.get(way, step[1])
+    return call(tools.set_brightness if step[0] == "brightness" else tools.set_volume, change=change)
 
 
 @action

@@ -79,6 +79,13 @@ class Phrase:
     def starts_with_a_name(self) -> bool:
         return self.text[:1].isupper() and self.keys[:1] == [stem(self.words[0], self.language)]
 
+    @property
+    def from_the_name(self) -> "Phrase | None":
+        """ "Priya is six", of "my niece Priya is six"."""
+        owner, kind, rest = [*self.text.split(" ", 2), "", ""][:3]
+        is_introduced = Phrase(owner, self.language).has("own", "possessive") and kind.isalpha() and kind.islower()
+        return Phrase(rest, self.language) if is_introduced and rest[:1].isupper() else None
+
     def holds(self, read: Reader) -> bool:
         words = Words(split(self.text), self.language, is_spoken=True)
         return any(True for start in range(len(words.words)) for _ in read(words, start))
@@ -113,6 +120,8 @@ def fit(question: Phrase, asks: Asks, fact: Phrase) -> Literal["exact", "narrowe
         return ""
     if question.has("others") and not fact.has("others"):
         return ""  # "Your birthday" is not mine.
+    if (named := fact.from_the_name) and named.keys[:1] == question.keys[:1] and fit(question, asks, named) == "exact":
+        return "exact"
     subject, value = fact.halves
     if asks == "whether":
         return "exact" if _settles(question, fact) else ""

@@ -1,7 +1,9 @@
 """What is asked of the notes."""
 
 from jarvis.core.errors import Missing
+from jarvis.memory.matching import key_words
 from jarvis.skills.notes import tools
+from jarvis.tools.permissions import is_locked_out
 from jarvis.understanding.actions import ForTheModel, Known, Plan, action, call
 
 TITLE_WORDS = 8
@@ -18,7 +20,13 @@ def make_note(known: Known, text: str = "") -> Plan:
 
 
 @action(free_text="verbatim")
-def read_notes(known: Known, text: str = "", number: int = 5) -> Plan:
+def read_notes(known: Known, text: str = "", number: int = 5, if_noted: bool = False) -> Plan:
+    """`if_noted` is for a question that names no note: one alone must hold its key words, of which there are several."""
+    if if_noted and not (
+        key_words(text, known.language)[1:]
+        and known.look(lambda context: not is_locked_out(context) and len(tools.holding(context, text)) == 1)
+    ):
+        return None
     return call(tools.list_notes, count=number, about=text) if number in range(1, 11) else None
 
 

@@ -139,10 +139,10 @@ def _named(context: Context, wanted: str) -> Path:
 def _meant(context: Context, wanted: str) -> list[Path]:
     """By its file's name, or else by its words."""
     named = store.folder(context.home) / wanted
-    return [named] if named in store.newest_first(context.home) else _about(context, wanted)
+    return [named] if named in store.newest_first(context.home) else holding(context, wanted)
 
 
-def _about(context: Context, words: str) -> list[Path]:
+def holding(context: Context, words: str) -> list[Path]:
     """The notes that hold all the key words, the newest first."""
 
     def stems(found: Sequence[str]) -> set[str]:

@@ -45,6 +45,15 @@ def reckon_measures(known: Known, measured: str, ingredient: str = "") -> Plan:
 
 
 @action
+def cooking_time(
+    known: Known, number: float, unit: str, amount: float, other_unit: str, parts: float = 0, thing: str = ""
+) -> Plan:
+    """So many minutes a pound of a `thing`, and `parts` minutes more."""
+    expression = f"{number} * {amount} + {parts}"
+    return call(tools.scale_measure, expression=expression, unit="minute") if unit == other_unit else None
+
+
+@action
 def change_due(known: Known, bill: float, price: float) -> Plan:
     return call(tools.calculate, expression=f"{bill} - {price}") if price <= bill else None
 
@@ -171,13 +180,18 @@ def _amount(words: Words, start: int) -> Ends:
         yield from ((end, -number) for end, number in numbers(words, place))
 
 
+def _price(words: Words, start: int) -> Ends:
+    yield from (*numbers(words, start), *spoken.prices(words, start))
+    yield from (each for each in spoken.in_two_parts(words, start) if each[1] < 100)
+
+
 SLOTS = {
     "sum": Slot(lambda words, start: ((end, None) for end, _ in _sums(words, start))),
     "ingredient": Slot(lambda words, start: words.meanings("sums.ingredients", start)),
     "amount": Slot(_amount),
     **dict.fromkeys(("unit", "other_unit", "part_unit"), Slot(_unit)),
     **dict.fromkeys(("parts", "people", "tip"), Slot(numbers)),
-    **dict.fromkeys(("bill", "price"), Slot(lambda words, at: (*numbers(words, at), *spoken.prices(words, at)))),
+    **dict.fromkeys(("bill", "price"), Slot(_price)),
     "measured": Slot(_measures),
     "thing": Slot(label, is_free=True),
 }

@@ -125,7 +125,7 @@ def _at_a_mark(amount: float) -> str:
         f"{whole or ''}{sign}": abs(whole + part - amount)
         for whole in (int(amount), int(amount) + 1)
         for sign, part in _MARKS.items()
-        if not whole or sign not in ("⅛", "⅙", "⅜")
+        if not whole or sign not in ("⅛", "⅙", "⅜") or whole + part == amount
     }
     mark = min(errors, key=errors.__getitem__)
     return mark if 0 < amount < 20 and errors[mark] <= COOKS_TOLERANCE * amount else ""

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 
+from jarvis.times.clocks import clocks
 from jarvis.times.numbers import counts, numbers, whole_numbers
 from jarvis.times.words import Words
 
 _NAMES = {"+": "plus", "mean": "plus", "-": "minus", "*": "times", "/": "divide"}
+_OF_A_PRICE = ("/ 100 *", "off")
 
 
 def expressions(words: Words, start: int) -> Iterator[tuple[int, str]]:
@@ -41,6 +43,14 @@ def prices(words: Words, start: int) -> Iterator[tuple[int, float]]:
                     yield from ((each, round(whole + cents / 100, 2)) for each in ends)
 
 
+def in_two_parts(words: Words, start: int) -> Iterator[tuple[int, float]]:
+    """ "One ninety-six" is 196, and "sixty-four fifty" is a price."""
+    for place, first in whole_numbers(words, start, below=100) if words[start].isalpha() else ():
+        for end, second in whole_numbers(words, place, below=100) if first else ():
+            if second >= 10:
+                yield end, first * 100 + second if first < 10 else round(first + second / 100, 2)
+
+
 def _joined(sign: str, terms: list[str]) -> str:
     if sign == "mean":
         return f"({' + '.join(terms)}) / {len(terms)}"
@@ -61,6 +71,9 @@ def _chain(words: Words, place: int, so_far: str) -> Iterator[tuple[int, str]]:
         if not (operand := _operand(words, operator[0], may_be_a_fraction=words[place] != "/")):
             return
         sign = operator[1]
+        # Elsewhere "four fifty" is as likely a price, and "nineteen eighty" a year.
+        parted = [each for each in in_two_parts(words, operator[0]) if sign in _OF_A_PRICE or 100 < each[1] < 200]
+        operand = max([operand, *((end, str(number)) for end, number in parted)])
         place, term = _as_a_share(words, *operand) if sign in "+-" else operand
         if sign == "off":
             so_far = _joined("-", [f"{so_far}%", term])
@@ -76,7 +89,9 @@ def _operand(words: Words, start: int, *, may_be_a_fraction: bool = True) -> tup
         if "/" in term:
             read += [(at, f"({term} * {rest})") for of in words.past("sums.of", end) for at, rest in _inner(words, of)]
     for end, form in words.meanings("sums.prefixes", start):
-        read += [(at, form.format(rest)) for at, rest in _inner(words, end)]
+        inner = [*_inner(words, end), *((at, str(number)) for at, number in in_two_parts(words, end) if number > 100)]
+        times = {at for at, _ in clocks(words, start)}  # "Half five".
+        read += [(at, form.format(rest)) for at, rest in inner if at not in times]
     if not read:
         return None
     end, term = max(read)

@@ -16,6 +16,23 @@ CUISINE = "appeler le dentiste; Courses: du lait; citron vert; savon"
 
 # What is stored before, the turns, and what is stored after. An x marks what is ticked off.
 TALKS = {
+    "a list is made with its items, and answers to a part of its name": ("", """
+        start a list called movies to watch and add The Princess Bride > *
+        add Back to the Future to that too > *
+        add Pride and Prejudice to my movie list > *
+        I need a hardware store list: wood screws, two hinges and primer > *
+        make it three hinges > *
+        make a packing list, we leave on Friday > MODEL""",
+        "Movies to watch: The Princess Bride; Back to the Future; Pride and Prejudice; "
+        "Hardware store: wood screws; three hinges; primer"),
+    "a swap keeps the quantity": ("Shopping: two pounds of turkey; six apples; two pears", """
+        change the turkey to beef > *
+        take the apples off and put three plums instead > *
+        swap the pears for rice > *
+        add three lemons and jam > *
+        not lemons, limes > *""", "Shopping: two pounds of beef; three plums; rice; three limes; jam"),
+    "asking whether it is ticked off ticks nothing": ("Shopping: eggs", """
+        did I already check off the eggs > Not yet: you still have eggs on your shopping list.""", "Shopping: eggs"),
     "a repair takes back the item": ("", """
         add bread, no wait, bagels > I've started your shopping list with bagels.""", "Shopping: bagels"),
     "fillers are no part of an item": ("", """

@@ -5,6 +5,13 @@ import pytest
 from jarvis.testing.household import Household
 
 TALKS = {
+    "numbers as people say them": """en_US
+        make that half five from now on > MODEL
+        the square root of one ninety-six > That's 14.
+        eighteen percent of sixty-four fifty > That's 11.61.
+        two to the tenth power > That's 1024.
+        what's half of two and three quarter cups > That's 1⅜ cups.
+        what's twenty minutes a pound for four and a half pounds > That's 90 minutes.""",
     "arithmetic": """en_US
         what is 15% of 80 > That's 12.
         2 plus 3 times 4 > That's 14.
