@@ -13,6 +13,9 @@ def _is_a_percentage(number: float) -> bool:
     return number in range(101)
 
 
+_OF_THE_VOLUME = ("set_volume", "set_volume_level", "volume", "louder", "quieter", "further")
+
+
 @action(can_be_redone=True)
 def set_volume(_: Known, number: float) -> Plan:
     return call(tools.set_volume, percent=number) if _is_a_percentage(number) else None
@@ -74,10 +77,10 @@ def dimmer(_: Known, number: float = STEP_PERCENT) -> Plan:
 @action
 def further(known: Known, way: str = "") -> Plan:
     """One more step the same way, or one "up" or "down" of what was just set."""
-    if way and (last := known.topic.get("last_action")) in ("set_volume", "set_volume_level", "volume"):
-        return louder(known) if way == "up" else quieter(known)
-    if way and last in ("set_brightness", "brightness"):
+    if way and known.topic.get("last_action") in ("set_brightness", "brightness"):
         return brighter(known) if way == "up" else dimmer(known)
+    if way and known.topic.get("last_action") in _OF_THE_VOLUME and not known.just("machine", "step"):
+        return louder(known) if way == "up" else quieter(known)
     if not (step := known.just("machine", "step")):
         return None
     change = {"up": abs(step[1]), "down": -abs(step[1])}.get(way, step[1])

@@ -21,11 +21,8 @@ def make_note(known: Known, text: str = "") -> Plan:
 
 @action(free_text="verbatim")
 def read_notes(known: Known, text: str = "", number: int = 5, if_noted: bool = False) -> Plan:
-    """`if_noted` is for a question that names no note: one alone must hold its key words, of which there are several."""
-    if if_noted and not (
-        key_words(text, known.language)[1:]
-        and known.look(lambda context: not is_locked_out(context) and len(tools.holding(context, text)) == 1)
-    ):
+    """`if_noted` is for a question that names no note: one alone must hold its two or more key words."""
+    if if_noted and not (len(key_words(text, known.language)) > 1 and _notes_holding(known, text) == 1):
         return None
     return call(tools.list_notes, count=number, about=text) if number in range(1, 11) else None
 
@@ -48,3 +45,7 @@ def that_note(known: Known, deletes: bool = False, says_note: bool = False, text
 @action
 def delete_all_notes(known: Known) -> Plan:
     return ForTheModel(known.say("notes.one_at_a_time"))
+
+
+def _notes_holding(known: Known, text: str) -> int:
+    return known.look(lambda context: 0 if is_locked_out(context) else len(tools.holding(context, text)))
