@@ -7,13 +7,11 @@ from jarvis.skills.machine import tools
 from jarvis.understanding.actions import Known, Plan, action, call
 
 STEP_PERCENT = 10
+_OF_THE_VOLUME = ("set_volume", "set_volume_level", "volume", "louder", "quieter", "further")
 
 
 def _is_a_percentage(number: float) -> bool:
     return number in range(101)
-
-
-_OF_THE_VOLUME = ("set_volume", "set_volume_level", "volume", "louder", "quieter", "further")
 
 
 @action(can_be_redone=True)
