@@ -135,7 +135,10 @@ class _Upkeep:
         return "<exchanges>\n" + "\n".join(lines).replace("</", "< /") + "\n</exchanges>"
 
     def _needed_thought(self, turn: Turn) -> bool:
-        text = turn.request or ""
+        """Its calls tell, since "make that 15" is no reflex once its topic has gone."""
+        text, calls = turn.request or "", [action.call for action in turn.actions]
+        if text and calls:
+            return any(not call.id.startswith("reflex_") or call.name == "read_attached_text" for call in calls)
         return bool(text) and not Reflex(self.context, text, spoken=turn.source == "room").actions
 
 

@@ -12,7 +12,7 @@ CORRECTION = "nothing was changed."
 
 def test_challenged_the_model_does_it_after_all(talk, cloud, home):
     cloud.add("I've added stamps to your list.", ADD, "They are on it now.")
-    assert talk("I must buy stamps") == "I've added stamps to your list. They are on it now."
+    assert talk("Stamps have been on my mind") == "I've added stamps to your list. They are on it now."
     assert len(Todos(home).list("all")) == 1
 
 
@@ -49,13 +49,13 @@ def test_a_claim_is_taken_back_when_more_than_a_text_was_asked_for(talk, cloud, 
 
 def test_a_claim_after_a_tool_that_failed_is_taken_back_with_no_second_try(talk, cloud):
     cloud.add(Use("add_todo", {"task": ""}), "I've added it.")
-    assert talk("I must buy stamps").endswith(CORRECTION) and len(cloud.requests) == 2
+    assert talk("Stamps have been on my mind").endswith(CORRECTION) and len(cloud.requests) == 2
 
 
 @pytest.mark.parametrize(
     ("asked", "script"),
     [
-        ("I must buy stamps", [ADD, "I've added it."]),
+        ("Stamps have been on my mind", [ADD, "I've added it."]),
         ("Tell me about my timers and such", [Use("list_timers"), "Your egg timer is running."]),
         ("Did you see to the stamps?", ["Yes, I added them this morning."]),
         ("Tell me about Dune", ["It is set in a desert. The novel is set far in the future."]),

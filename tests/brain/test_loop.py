@@ -38,7 +38,7 @@ def test_tools_called_together_are_answered_together(talk, cloud):
 )
 def test_half_a_tool_call_never_runs(talk, cloud, reply):
     cloud.add(reply)
-    talk("I must buy stamps")
+    talk("Stamps have been on my mind")
     assert not talk.calls and last_words(cloud.requests[1]) == loop.CUT_OFF.text
 
 
@@ -58,13 +58,13 @@ def test_half_a_tool_call_never_runs(talk, cloud, reply):
 )
 def test_every_way_of_stopping_ends_in_words_and_a_history_that_still_works(talk, cloud, reply, words):
     cloud.add(reply)
-    assert words in talk("I must buy stamps") and not talk.calls
+    assert words in talk("Stamps have been on my mind") and not talk.calls
     assert talk("Hello again") == "Very good."
 
 
 def test_a_model_that_acts_and_says_nothing_is_confirmed(talk, cloud, home):
     cloud.add(ADD, Reply())
-    assert talk("I must buy stamps") == "Done." and len(Todos(home).list("all")) == 1
+    assert talk("Stamps have been on my mind") == "Done." and len(Todos(home).list("all")) == 1
 
 
 @pytest.mark.parametrize(
@@ -73,13 +73,13 @@ def test_a_model_that_acts_and_says_nothing_is_confirmed(talk, cloud, home):
 def test_a_history_that_does_not_fit_is_left_out(talk, cloud, overflow):
     talk("Tell me about otters")
     cloud.add(Reply(Thinking("Hm."), ADD), overflow, "Added.")
-    assert talk("I must buy stamps") == "Added." and len(talk.calls) == 1
+    assert talk("Stamps have been on my mind") == "Added." and len(talk.calls) == 1
     assert "otters" not in json.dumps(cloud.requests[-1])
 
 
 def test_thinking_goes_back_within_a_turn_and_is_dropped_after_it(talk, cloud):
     cloud.add(Reply(Thinking("The list first."), Use("list_todos")), Reply(Thinking("Now add."), ADD), "Added.")
-    assert talk("I must buy stamps") == "Added."
+    assert talk("Stamps have been on my mind") == "Added."
     assert "The list first." in json.dumps(cloud.requests[2])
     talk("Thanks a lot for that")
     assert "The list first." not in json.dumps(cloud.requests[3])

@@ -83,7 +83,7 @@ def test_an_announcement_in_a_dropped_guess_is_made_again(talk, cloud, local):
 def test_the_local_brain_takes_over_in_mid_reply_and_repeats_nothing(talk, cloud, local, home):
     cloud.add(Use("add_todo", {"task": "Buy stamps"}), Reply("I have added your stamps. They ", Fault.DROP))
     local.add("I have added your stamps. They are first.")
-    assert talk("I must buy stamps") == f"I have added your stamps. {ANNOUNCEMENT} They are first."
+    assert talk("Stamps have been on my mind") == f"I have added your stamps. {ANNOUNCEMENT} They are first."
     assert len(Todos(home).list("all")) == 1 and "tool" in [m["role"] for m in local.requests[0]["messages"]]
 
 

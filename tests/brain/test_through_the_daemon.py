@@ -64,7 +64,7 @@ def test_the_list_is_kept_by_conversation_over_a_restart(jarvis, cloud, home):
 
 def test_after_a_cancel_and_a_broken_stream_the_conversation_goes_on(jarvis, cloud, home):
     cloud.add(Use("add_todo", {"task": "Buy stamps"}), Reply("I have added your stamps. Also ", Gate()))
-    with jarvis.client.stream("ask", text="I must buy stamps", quiet=True):
+    with jarvis.client.stream("ask", text="Stamps have been on my mind", quiet=True):
         jarvis.wait_for("clause")
         jarvis.client.call("cancel")
         jarvis.wait_for("done", outcome="cancelled")

@@ -28,6 +28,12 @@ def test_a_fact_is_mined_once_and_a_correction_replaces_it(talk, cloud, home):
     assert known(home) == ["The user lives in Nantes."] and "far from the sea" not in json.dumps(cloud.requests[-1])
 
 
+def test_a_correction_with_no_model_is_not_sent_to_one_afterwards(talk, cloud, home):
+    talk("Set a timer for 10 minutes")
+    talk("Make that 15")
+    assert not upkeep.summarize(home, talk.conversation) and not cloud.requests
+
+
 def test_reflexes_are_neither_mined_nor_summarized(talk, cloud, home):
     talk("What time is it?")
     assert upkeep.summarize(home, talk.conversation) == "" and not cloud.requests

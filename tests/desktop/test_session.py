@@ -106,7 +106,7 @@ def test_only_time_timers_and_media_work_while_a_locker_runs(desktop, use):
         try:
             until(lambda: psutil.Process(locker.pid).cmdline()[:1] == ["swaylock"], "the locker to start")
             assert "locked" in use("read_clipboard").text
-            assert use("media", action="pause").text == "Done."
+            assert use("media", action="pause").text == "Paused."
         finally:
             locker.kill()
         os.waitid(os.P_PID, locker.pid, os.WEXITED | os.WNOWAIT)  # Dead, and not reaped yet.

@@ -138,6 +138,8 @@ def test_a_damaged_model_falls_back_to_keywords(home):
 class Animals:
     """A model that knows one thing: dogs and cats are pets."""
 
+    name = "animals"
+
     def __init__(self):
         self.seen = []
 

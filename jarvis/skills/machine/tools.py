@@ -34,6 +34,9 @@ class Level(Result):
     def reply(self, say: Wording) -> str:
         return say(f"machine.{self.of}", percent=self.percent)
 
+    def for_model(self, say: Wording) -> str:
+        return "The sound is muted." if self.of == "muted" else f"The {self.of} is at {self.percent} percent."
+
     def topic(self) -> dict[str, object]:
         return {"step": [self.of, self.change] if self.change else None}
 

@@ -112,7 +112,8 @@ def test_a_yes_does_not_permit_what_is_denied(run):
 
 
 def test_what_counts_as_a_plain_yes():
-    assert all(map(is_plain_yes, ["yes", " Yes! ", "Yeah, go ahead.", "OK, do it, Jarvis", "Oui, vas-y.", "D’accord"]))
+    assert all(map(is_plain_yes, ["yes", " Yes! ", "Yeah, go ahead.", "OK, do it, Jarvis"]))
+    assert all(is_plain_yes(said, "fr") and not is_plain_yes(said, "en") for said in ("Oui, vas-y.", "D’accord"))
     assert not any(map(is_plain_yes, ["", "thanks", "yes?", "yesterday", "yes no", "don't do it", "she said yes"]))
 
 
