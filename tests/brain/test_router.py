@@ -91,7 +91,7 @@ def test_a_history_made_by_the_local_brain_suits_the_cloud(talk, cloud, local, h
     talk.configure(mode="local")
     for task in ("Buy stamps", "Post letter"):
         local.add(Reply("One moment.", Use("add_todo", {"task": task}), Use("list_todos")), "It is there.")
-        assert talk(f"I must {task}") == "One moment. It is there."
+        assert talk(f"See to this: {task}") == "One moment. It is there."
     talk.configure(mode="cloud")
     assert talk("Is that all?") == "Very good." and len(Todos(home).list("all")) == 2
 
