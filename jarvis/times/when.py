@@ -1,5 +1,6 @@
 """Reading when something is: "tomorrow at 7", "in 20 minutes", "every other Thursday at half past six until June"."""
 
+from calendar import monthrange
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -216,6 +217,9 @@ def _bounds(words: Words, start: int, known: When) -> Pieces:
             yield end, {"starting": first}
             for after, last in (found for to in words.past("up_to", end) for found in _nested(words, to)):
                 yield after, {"starting": _in_its_month(first, last), "until": last}
+    for end, first in _dates(words, start):  # "March 15th through the 19th".
+        for after, last in (found for to in words.past("including", end) for found in _nested(words, to)):
+            yield after, {"starting": _in_its_month(When(**first), last), "until": last}
     for at in words.past("including", start):
         yield from ((end, {"starting": When(days_ahead=0), "until": last}) for end, last in _nested(words, at))
     for at in words.past("until", start):
@@ -224,6 +228,8 @@ def _bounds(words: Words, start: int, known: When) -> Pieces:
             yield end, {"until": When(clocks=(clock,))}
     for at in words.past("lasting", start):
         yield from ((end, {"lasting": When(**length)}) for end, length in _lengths(words, at))
+        if at > start + 2:  # "For the next hour".
+            yield from ((end, {"lasting": When(delay_seconds=unit)}) for end, unit in words.meanings("units", at))
     for at, count in whole_numbers(words, start, 1000):
         yield from ((end, {"count": count}) for end in words.past("times", at) if count)
     for at in words.past("except", start) + (words.past("and", start) if known.excepted else []):
@@ -277,6 +283,9 @@ def _dates(words: Words, start: int) -> Pieces:
             found += [(end, month + 1, day) for end, day in (*ordinals(words, at), *whole_numbers(words, at, 32))]
     for end, day in (*ordinals(words, start), *whole_numbers(words, start, 32)):
         found += [(at + 1, months[words[at]] + 1, day) for at in words.maybe_past("of", end) if words[at] in months]
+    for end, day in words.meanings("month_ends", start):
+        for at in (at for at in words.past("of", end) if words[at] in months):
+            found.append((at + 1, months[words[at]] + 1, min(day, monthrange(1, months[words[at]] + 1)[1])))
     for end, month, day in found:
         yield end, {"dated": (0, month, day)}
         yield from ((at, {"dated": (year, month, day)}) for at, year in whole_numbers(words, end, 3000) if year > 1600)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from jarvis.times.numbers import numbers
 from jarvis.understanding import pieces
 from jarvis.understanding.recognizer import Recognizer
-from jarvis.understanding.utterance import Placed
+from jarvis.understanding.utterance import Placed, Utterance
 
 LONGEST_REASON_WORDS = 14
 
@@ -14,20 +14,36 @@ def without_a_reason(recognizer: Recognizer, text: str) -> Iterator[str]:
     """Each way to read it as a request and a reason, the longest request first."""
     heard = recognizer.heard(text)
     words, statement = heard.words, recognizer.grammar.common.phrases["statement"]
+    if (bare := _without_courtesies(heard)) not in ("", heard.said()):
+        yield bare + "?" * text.endswith("?")
     for at in range(heard.size - 2, 0, -1):
         marked = words.past("common.because", at)
         begins = heard.follows_a_pause(at) or words.past("common.speakers", at)
         is_reason = marked or (begins and heard.matcher.reach(statement, [at]))
         if is_reason and _is_idle(recognizer, heard, range(max([at, *marked]), heard.size), range(at)):
             yield heard.said(0, at)
-    first = max(heard.starts)
+    openers = heard.matcher.reach(recognizer.grammar.common.phrases["opener"], [0])
+    opening = max((end for end in openers if heard.follows_a_pause(end)), default=0)
+    starts = [opening] if opening else heard.starts
+    first = max(starts)
     for at in range(first + 2, heard.size - 1):
         marked = words.past("common.therefore", at)
         start = max([at, *marked])
-        is_preface = (marked or heard.follows_a_pause(at)) and heard.matcher.reach(statement, heard.starts)
+        is_reason = (marked or heard.follows_a_pause(at)) and heard.matcher.reach(statement, starts)
         leans_on_it = any(words.past("common.refers_back", place) for place in range(start, heard.size))
-        if is_preface and not leans_on_it and _is_idle(recognizer, heard, range(first, at), range(start, heard.size)):
-            yield heard.said(start)
+        if is_reason and not leans_on_it and _is_idle(recognizer, heard, range(first, at), range(start, heard.size)):
+            yield f"{heard.said(0, opening)}, {heard.said(start)}" if opening else heard.said(start)
+
+
+def _without_courtesies(heard: Utterance) -> str:
+    """As in "Morning, Jarvis! What time is it?" and "Set a timer, would you?"."""
+    words, places = heard.words, range(1, heard.size)
+    opened = (end for at in heard.starts for end in words.past("common.courtesies", at))
+    named = (at for end in opened for at in (end, end + (words[end] == "jarvis")))
+    start = max(filter(heard.follows_a_pause, named), default=0)
+    closings = (at for at in places if at > start and set(words.past("common.courtesies", at)) & {*heard.ends})
+    is_no_time = (at for at in closings if not words.past("days", at))  # "Wake me at six, evening".
+    return heard.said(start, min(filter(heard.follows_a_pause, is_no_time), default=heard.size))
 
 
 def _is_idle(recognizer: Recognizer, heard: Placed, reason: range, request: range) -> bool:

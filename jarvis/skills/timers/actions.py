@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Iterator
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from jarvis import languages
 from jarvis.core.errors import Missing
 from jarvis.skills.timers import stopwatch, tools
 from jarvis.skills.timers.choice import Wanted
-from jarvis.skills.timers.references import meant, named, repeats, spoken_of, with_its_twins
+from jarvis.skills.timers.references import all_but, meant, named, repeats, spoken_of, with_its_twins
 from jarvis.times import When, read_period, read_when
 from jarvis.times.numbers import durations, numbers, ordinals
 from jarvis.times.said import DAY_SECONDS
@@ -19,6 +20,8 @@ from jarvis.understanding.actions import Known, Plan, action, call
 from jarvis.understanding.slots import COMMON, Slot
 
 LONGEST_VERB_WORDS = 3
+FEWEST_SURE_MINUTES = 13
+"""After "two hours", a smaller number alone may count hours too."""
 
 
 def _period(words: Words, start: int) -> Iterator[tuple[int, None]]:
@@ -49,13 +52,26 @@ def _verb(words: Words, start: int) -> Iterator[tuple[int, None]]:
             yield end, None
 
 
+def _supposed(words: Words, start: int) -> Iterator[tuple[int, None]]:
+    """What the speaker takes it to be, as in "fifty, not forty" or "is it still at six". Nothing depends on it."""
+    return ((end, None) for read in (whens, durations, numbers) for end, _ in read(words, start))
+
+
+def _dish(words: Words, start: int) -> Iterator[tuple[int, None]]:
+    """What people time. With any name, "kids, five minutes" would set a timer."""
+    return ((end, None) for end, _ in COMMON["label"].read(words, start) if words.past("timers.dishes", end - 1))
+
+
 SLOTS = {
+    "dish": Slot(_dish, is_free=True),
     "clock": Slot(_clock),
     "verb": Slot(_verb, is_free=True),
     "which": Slot(_period_or_length),
-    "other_duration": COMMON["duration"],
-    **dict.fromkeys(("person", "other_label"), COMMON["label"]),
-    **dict.fromkeys(("days", "until", "added", "dropped"), Slot(_period)),
+    "supposed": Slot(_supposed),
+    **dict.fromkeys(("other_duration", "third_duration"), COMMON["duration"]),
+    **dict.fromkeys(("other_number", "third_number"), COMMON["number"]),
+    **dict.fromkeys(("person", "other_label", "third_label", "kept"), COMMON["label"]),
+    **dict.fromkeys(("days", "until", "added", "dropped", "without"), Slot(_period)),
 }
 
 
@@ -70,6 +86,11 @@ def set_timer(
     is_fragment: bool = False,
     other_label: str = "",
     other_duration: float = 0,
+    other_number: float = 0,
+    third_label: str = "",
+    third_duration: float = 0,
+    third_number: float = 0,
+    dish: str = "",
     is_another: bool = False,
     is_subject: bool = False,
     pause_after: str = "",
@@ -83,8 +104,16 @@ def set_timer(
     seconds = _seconds(duration, number)
     if seconds > tools.LONGEST_SECONDS or (is_fragment and seconds >= DAY_SECONDS):
         return None
-    first = call(tools.set_timer, seconds=seconds, label=text or label, repeat=repeat)
-    return [first, call(tools.set_timer, seconds=round(other_duration), label=other_label)] if other_label else first
+    calls = [call(tools.set_timer, seconds=seconds, label=text or label or dish, repeat=repeat)]
+    for name, length, count in (
+        (other_label, other_duration, other_number),
+        (third_label, third_duration, third_number),
+    ):
+        if count and not 60 <= seconds < 3600 and count < FEWEST_SURE_MINUTES:
+            return None
+        if name:
+            calls.append(call(tools.set_timer, seconds=(seconds := _seconds(length, count)), label=name))
+    return calls
 
 
 @action
@@ -141,8 +170,14 @@ def set_reminder(
 
 
 @action
-def remind_before(known: Known, duration: float) -> Plan:
-    """Once more, ahead of the reminder that was just spoken of."""
+def remind_before(known: Known, duration: float, text: str = "", when: str = "") -> Plan:
+    """Ahead of the event that is named, or else of the reminder that was just spoken of."""
+    if text:
+        event = read_when(when, known.language)
+        if not event or not event.clocks or event.repeats or event.needs_a_day:
+            return None
+        moments = (at - timedelta(seconds=duration) for at in event.moments(known.now, "reminder"))
+        return [call(tools.set_reminder, text=text, when=f"{at:%Y-%m-%dT%H:%M}") for at in moments] or None
     if not (last := spoken_of(known, "reminder")) or last.series:
         return None
     earlier = next(last.rings(known.now)) - timedelta(seconds=duration)
@@ -187,7 +222,14 @@ def _simple(name: str, tool: Callable[..., object], usual_kind: str, usual_pick:
         time: str = "",
         when: str = "",
         duration: float = 0,
+        kept: str = "",
+        supposed: str = "",
+        is_a_statement: bool = False,
     ) -> Plan:
+        if is_a_statement and known.said.rstrip().endswith("?"):
+            return None
+        if kept:
+            return [call(tool, which=f"{timer.id} {kind}", **fixed) for timer in all_but(known, kind, kept)] or None
         length = known.say.duration(duration) if duration else ""
         which_one = meant(known, kind, pick, label or text, which, days, when, time, length)
         which_one = with_its_twins(known, which_one) if fixed.get("scope") == "series" else which_one
@@ -254,7 +296,13 @@ def add_time(
 
 @action
 def restart_timer(
-    known: Known, duration: float = 0, number: float = 0, pick: str = "", which: str = "", label: str = ""
+    known: Known,
+    duration: float = 0,
+    number: float = 0,
+    pick: str = "",
+    which: str = "",
+    label: str = "",
+    supposed: str = "",
 ) -> Plan:
     which_one = meant(known, "timer", pick, label, which)
     if number and pick and which_one and not all(60 <= timer.seconds < 3600 for timer in named(known, which_one)):
@@ -274,16 +322,26 @@ def move_alarm(
     days: str = "",
     scope: str = "ask",
     dropped: str = "",
+    without: str = "",
     is_a_statement: bool = False,
 ) -> Plan:
-    """`dropped` are the days whose rings move. "The bins are on Fridays now" is an order only for its repeat."""
+    """`dropped` are the days whose rings move, and `without` those that the series loses. "The bins are on Fridays
+    now" is an order only for its repeat."""
+    time = re.sub(r"['’]s$", "", time)  # "Saturday's better".
     new = read_when(time, known.language)
     if is_a_statement and not (new and new.repeats):
         return None
     is_one_day = new and new.names_a_day and not new.repeats
     if dropped and not (days := dropped if is_one_day else _every(known, dropped)):
         return None
-    return _change(known, "move", meant(known, kind, pick, label or text, which, days), when=time, scope=scope)
+    which_one = meant(known, kind, pick, label or text, which, days)
+    if not without:
+        return _change(known, "move", which_one, when=time, scope=scope)
+    timers, lost = named(known, which_one) if which_one else [], _every(known, without)
+    if len(timers) != 1 or not timers[0].series or not lost:
+        return None
+    change = partial(call, tools.change_timer, which=f"{timers[0].id} {timers[0].kind}")
+    return [change(action="move", when=time, scope="series"), change(action="drop_days", when=lost)]
 
 
 @action
@@ -334,7 +392,8 @@ def change_repeat(
         until = known.say("timers.for", duration=known.say.duration(duration))
     if until:
         period = read_period(until, known.language)
-        is_an_end = period and not (period.repeats or period.has_time or period.starting or duration % DAY_SECONDS)
+        starts_later = period and period.starting not in (None, When(days_ahead=0))
+        is_an_end = period and not (period.repeats or period.has_time or starts_later or duration % DAY_SECONDS)
         return _change(known, "end", which_one, when=until) if is_an_end else None
     added = added if are_the_only else _every(known, added) or added
     when = read_when(added or dropped, known.language)

@@ -93,6 +93,10 @@ def _readings(words: list[str], timers: Sequence[Timer], say: Wording) -> Iterat
             named = matches(" ".join(name), by_time.timers, lambda timer: timer.label, say.language) if name else None
             yield replace(by_time, timers=named.items, is_sure=named.sure) if named is not None else by_time
     yield Found(*matches(" ".join(words), timers, lambda timer: timer.label, say.language))
+    if words and (stem := re.fullmatch(say.words("timers.gerund"), words[0].lower())):  # "Basting" for "baste".
+        for verb in (stem[1], f"{stem[1]}e", stem[1][:-1]):
+            alike = [timer for timer in timers if verb in timer.label.lower().split()]
+            yield Found(*matches(" ".join([verb, *words[1:]]), alike, lambda timer: timer.label, say.language))
 
 
 def _by_time(timers: Sequence[Timer], said: str, say: Wording) -> Found | None:

@@ -49,6 +49,12 @@ def named(known: Known, which: str) -> Sequence[Timer]:
     return found.timers if found.is_sure else []
 
 
+def all_but(known: Known, kind: str, name: str) -> Sequence[Timer]:
+    """None of them unless it is sure which are kept."""
+    kept = named(known, f"{name} {kind}")
+    return [timer for timer in named(known, kind) if timer not in kept] if kept else []
+
+
 def with_its_twins(known: Known, which: str | None) -> str | None:
     """A reminder for twice a day is stored as two, and spoken of as one."""
     timers = named(known, which) if which and not Wanted.read(which).is_all else []
