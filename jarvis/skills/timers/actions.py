@@ -224,6 +224,7 @@ def _simple(name: str, tool: Callable[..., object], usual_kind: str, usual_pick:
         duration: float = 0,
         kept: str = "",
         supposed: str = "",
+        person: str = "",
         is_a_statement: bool = False,
     ) -> Plan:
         if is_a_statement and known.said.rstrip().endswith("?"):
