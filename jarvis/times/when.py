@@ -217,9 +217,9 @@ def _bounds(words: Words, start: int, known: When) -> Pieces:
             yield end, {"starting": first}
             for after, last in (found for to in words.past("up_to", end) for found in _nested(words, to)):
                 yield after, {"starting": _in_its_month(first, last), "until": last}
-    for end, first in _dates(words, start):  # "March 15th through the 19th".
+    for end, date in _dates(words, start):  # "March 15th through the 19th".
         for after, last in (found for to in words.past("including", end) for found in _nested(words, to)):
-            yield after, {"starting": _in_its_month(When(**first), last), "until": last}
+            yield after, {"starting": _in_its_month(When(**date), last), "until": last}
     for at in words.past("including", start):
         yield from ((end, {"starting": When(days_ahead=0), "until": last}) for end, last in _nested(words, at))
     for at in words.past("until", start):

@@ -57,12 +57,21 @@ def _supposed(words: Words, start: int) -> Iterator[tuple[int, None]]:
     return ((end, None) for read in (whens, durations, numbers) for end, _ in read(words, start))
 
 
+def _person(words: Words, start: int) -> Iterator[tuple[int, None]]:
+    """No greeting, and not whoever speaks."""
+    for end, _ in COMMON["label"].read(words, start):
+        if words.past("common.speakers", end - 1) or words.past("common.courtesies", end - 1):
+            return
+        yield end, None
+
+
 def _dish(words: Words, start: int) -> Iterator[tuple[int, None]]:
     """What people time. With any name, "kids, five minutes" would set a timer."""
     return ((end, None) for end, _ in COMMON["label"].read(words, start) if words.past("timers.dishes", end - 1))
 
 
 SLOTS = {
+    "person": Slot(_person, is_free=True),
     "dish": Slot(_dish, is_free=True),
     "clock": Slot(_clock),
     "verb": Slot(_verb, is_free=True),
@@ -70,7 +79,7 @@ SLOTS = {
     "supposed": Slot(_supposed),
     **dict.fromkeys(("other_duration", "third_duration"), COMMON["duration"]),
     **dict.fromkeys(("other_number", "third_number"), COMMON["number"]),
-    **dict.fromkeys(("person", "other_label", "third_label", "kept"), COMMON["label"]),
+    **dict.fromkeys(("other_label", "third_label", "kept"), COMMON["label"]),
     **dict.fromkeys(("days", "until", "added", "dropped", "without"), Slot(_period)),
 }
 
@@ -170,12 +179,13 @@ def set_reminder(
 
 
 @action
-def remind_before(known: Known, duration: float, text: str = "", when: str = "") -> Plan:
+def remind_before(known: Known, duration: float, text: str = "", when: str = "", person: str = "") -> Plan:
     """Ahead of the event that is named, or else of the reminder that was just spoken of."""
     if text:
         event = read_when(when, known.language)
         if not event or not event.clocks or event.repeats or event.needs_a_day:
             return None
+        text = f"{person} {text}".strip()
         moments = (at - timedelta(seconds=duration) for at in event.moments(known.now, "reminder"))
         return [call(tools.set_reminder, text=text, when=f"{at:%Y-%m-%dT%H:%M}") for at in moments] or None
     if not (last := spoken_of(known, "reminder")) or last.series:
@@ -304,8 +314,11 @@ def restart_timer(
     which: str = "",
     label: str = "",
     supposed: str = "",
+    may_resume: bool = False,
 ) -> Plan:
     which_one = meant(known, "timer", pick, label, which)
+    if may_resume and which_one and any(timer.left for timer in named(known, which_one)):
+        return _change(known, "resume", which_one)  # After a pause, "start it again" loses no time.
     if number and pick and which_one and not all(60 <= timer.seconds < 3600 for timer in named(known, which_one)):
         return None  # The number may count hours or seconds.
     return _change(known, "restart", which_one, seconds=round(duration or 60 * number))

@@ -31,6 +31,25 @@ ENGLISH = {
         resume it > 7 minutes left on the beans timer.
         what time will the pizza be done > The pizza timer rings at 2:20 PM today.
         = beans 3/3 14:07; pizza 3/3 14:20""",
+    "several timers are set in one breath, and all but one cancelled": """
+        set three timers: lamb for two hours, peas for ten minutes and rolls for fifteen > rolls timer is set for 15
+        two timers, stew for two hours and ham for three > MODEL
+        kids, five minutes > MODEL
+        cancel all the timers except the soup > MODEL
+        cancel them all except the lamb > Cancelled the peas timer.
+        tea, four minutes > Your tea timer is set for 4 minutes.
+        = tea 3/3 14:04; lamb 3/3 16:00""",
+    "a reminder comes ahead of an event": """
+        Afternoon! We've got a flight on Friday at 6 pm, remind me three hours before > 3:00 PM on Friday
+        remind me to water the ferns at five > 5:00 PM today
+        stop reminding me about watering the ferns > Cancelled
+        = flight 5/3 15:00""",
+    "asking whether there is no alarm cancels none": f"""
+        {WEEKDAYS}
+        no alarm tomorrow? > 6:30 AM tomorrow
+        no alarm tomorrow, right > 6:30 AM tomorrow
+        we're away March 5th through the 9th so pause my alarm > from Friday, March 5 to Tuesday, March 9
+        = 4/3 6:30, 10/3 6:30, 11/3 6:30""",
     "talk of the family sets and changes nothing": f"""
         remind me at six to turn the heating on > 6:00 PM today
         {RICE}
