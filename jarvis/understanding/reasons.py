@@ -29,9 +29,9 @@ def without_a_reason(recognizer: Recognizer, text: str) -> Iterator[str]:
     for at in range(first + 2, heard.size - 1):
         marked = words.past("common.therefore", at)
         start = max([at, *marked])
-        is_set_off = (marked or heard.follows_a_pause(at)) and heard.matcher.reach(statement, starts)
+        is_preface = (marked or heard.follows_a_pause(at)) and heard.matcher.reach(statement, starts)
         leans_on_it = any(words.past("common.refers_back", place) for place in range(start, heard.size))
-        if is_set_off and not leans_on_it and _is_idle(recognizer, heard, range(first, at), range(start, heard.size)):
+        if is_preface and not leans_on_it and _is_idle(recognizer, heard, range(first, at), range(start, heard.size)):
             yield f"{heard.said(0, opening)}, {heard.said(start)}" if opening else heard.said(start)
 
 
