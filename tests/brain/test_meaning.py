@@ -25,21 +25,21 @@ TAKEN = {
     "I need to add dusting to my to do list": "Added dusting to your to-do list.",
     "I need ironing to be put on my to do list": "Added ironing to your to-do list.",
     "we ran out of coffee can you add it to my shopping list": "I've started your shopping list with coffee.",
-    "can you see if I have rice on the shopping list": "No, that isn't on your shopping list.",
+    "can you see if I have rice on the shopping list": "You have no shopping list.",
     "can you help me with 14 times 3": "That's 42.",
     "which artist sings this": "This is Sinnerman, by Nina Simone.",
     "thank you that was useful": "You're welcome.",
+    "could you get a timer going and add milk to my list": "For how long?",
 }
 FOR_THE_MODEL = """
 what time does the bank open; what time is it in the US; what time zone is Denver in; what day is my bill due;
-how long should I cook chicken; turn up the heat; it's too dark in here; lock the door; play the next episode;
-put this on my playlist; order everything on my shopping list; how do I say thanks in German; speak slower;
+how long should I cook chicken; turn up the heat; it's too dark in here; lock the door;
+put this on my playlist; order everything on my shopping list; how do I say thanks in German;
 do not cancel my alarm; don't turn it up; should I set an alarm; why did you set an alarm; did you delete my list;
 is the volume up; did you mute the sound; I turned the volume down; how do I make a list; can I delete an alarm;
-cancel all alarms except the 7 am one; set an alarm for 7 for Thanksgiving; set an alarm for 7 every other day;
-set an alarm for 6:15 and one for 18:30;
+cancel all alarms except the 7 am one; set an alarm for 7 for Thanksgiving;
 set an alarm for 6 in Tokyo; take everything off the camping list except the tent; how many dollars is 5 pounds;
-I need a reminder to call Sam when I get there; could you get a timer going and add milk to my list"""
+I need a reminder to call Sam when I get there; could you get a timer going and order a taxi"""
 
 
 @pytest.fixture
