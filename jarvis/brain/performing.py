@@ -20,7 +20,7 @@ CallTool = Callable[[str, dict[str, Any]], ToolResult]
 
 
 @dataclass(frozen=True)
-class Reply:
+class ReflexReply:
     text: str
     stop: bool = False
     """Nothing more is expected from the user."""
@@ -48,7 +48,7 @@ class Performance:
         self._spoken_of: dict[str, Any] = {}
         self._can_go_back = True
 
-    def doubted(self, decision: Decision, text: str, doubtful: Sequence[str]) -> Reply | None:
+    def doubted(self, decision: Decision, text: str, doubtful: Sequence[str]) -> ReflexReply | None:
         """Asks first, if a word that he may have misheard decides a change."""
         steps = (step for each in decision.matches if isinstance(each.plan, Sequence) for step in each.plan)
         declared = (_declaration(step.tool) for step in steps if isinstance(step, Call))
@@ -64,9 +64,9 @@ class Performance:
             return None
         question = PendingQuestion(intents=intents, choices={"yes": {}}, corrects=decision.corrects)
         self._leave(self._before.topic, question)
-        return Reply(self._say("hearing.did_you_say", words=text.rstrip(" .,?!")))
+        return ReflexReply(self._say("hearing.did_you_say", words=text.rstrip(" .,?!")))
 
-    def of(self, decision: Decision) -> Reply | None:
+    def of(self, decision: Decision) -> ReflexReply | None:
         """What can't be undone comes last, so that the rest can still be taken back if a part fails."""
         matches = sorted(decision.matches, key=lambda each: (not isinstance(each.plan, JarvisError), _is_final(each)))
         home = self._context.home
@@ -93,7 +93,7 @@ class Performance:
                 self._said.clear()
         else:
             self._leave(self._topic.model_copy(update={"intents": order}))
-        return Reply(" ".join(filter(None, self._said)), stop)
+        return ReflexReply(" ".join(filter(None, self._said)), stop)
 
     def _with_the_topic_so_far(self, match: Match) -> Match:
         """In "make a party list and add crisps to it", "it" is what the first part made."""
@@ -135,7 +135,7 @@ class Performance:
             if self._spoken_of.setdefault(name, thing) != thing:
                 del self._topic.things[name]
 
-    def _stop(self, stopped: _Stopped, waiting: list[Intent], intent: Intent, corrects: str) -> Reply:
+    def _stop(self, stopped: _Stopped, waiting: list[Intent], intent: Intent, corrects: str) -> ReflexReply:
         error, question, topic = stopped.error, None, self._topic
         if self._can_go_back:
             if self._topic.changed_in or corrects:
@@ -154,7 +154,7 @@ class Performance:
             )
         self._leave(topic, question)
         none_of_it = [self._say("common.none_of_it")] if waiting[1:] and self._can_go_back and not question else []
-        return Reply(" ".join([*self._said, error.sentence(self._context.language), *none_of_it]))
+        return ReflexReply(" ".join([*self._said, error.sentence(self._context.language), *none_of_it]))
 
     def _leave(self, topic: Topic, question: PendingQuestion | None = None) -> None:
         if self._context.turn and (question or topic != Topic()):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from jarvis import languages
-from jarvis.brain.performing import CallTool, Performance, Reply
+from jarvis.brain.performing import CallTool, Performance, ReflexReply
 from jarvis.core.home import Home
 from jarvis.core.turn import ToolCall
 from jarvis.dialogue import whole
@@ -72,7 +72,7 @@ class Reflex:
     def is_whole(self) -> bool:
         return self.decision is not None and whole.is_whole(self._recognizer, self.decision, self._text)
 
-    def perform(self, call: CallTool, commit: Callable[[], None] = lambda: None) -> Reply | None:
+    def perform(self, call: CallTool, commit: Callable[[], None] = lambda: None) -> ReflexReply | None:
         """None leaves it to the model. `commit` returns once the turn is known to be wanted."""
         if not self.decision or not self.actions:
             return None

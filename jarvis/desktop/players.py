@@ -70,50 +70,50 @@ def _control_others(action: Action, run_folder: Path) -> None:
         raise _no_player()
 
 
-class Playing(NamedTuple):
+class PlayerStatus(NamedTuple):
     status: str
     artist: str
     title: str
 
 
-def now_playing(run_folder: Path) -> Playing | None:
+def now_playing(run_folder: Path) -> PlayerStatus | None:
     found = own(run_folder) if _own_is_likeliest(run_folder) else _on_the_bus(run_folder)
     found = found or _by_a_program()
     return found if found.artist or found.title else None
 
 
-def own(run_folder: Path) -> Playing | None:
+def own(run_folder: Path) -> PlayerStatus | None:
     """What his own player has on, if it runs."""
     with suppress(OSError), Mpv(run_folder) as mpv:
         status, tags = "Paused" if mpv.get("pause") else "Playing", mpv.get("metadata") or {}
         tags = {name.lower(): value for name, value in tags.items()}
         if on_air := tags.get("icy-title", "").strip():
             artist, _, title = on_air.rpartition(" - ")
-            return Playing(status, artist, title)
+            return PlayerStatus(status, artist, title)
         if label := mpv.get(f"playlist/{mpv.get('playlist-pos')}/title"):
-            return Playing(status, "", label)
-        return Playing(status, tags.get("artist", ""), tags.get("title") or mpv.get("filename/no-ext") or "")
+            return PlayerStatus(status, "", label)
+        return PlayerStatus(status, tags.get("artist", ""), tags.get("title") or mpv.get("filename/no-ext") or "")
     return None
 
 
-def _on_the_bus(run_folder: Path) -> Playing | None:
+def _on_the_bus(run_folder: Path) -> PlayerStatus | None:
     with Bus(session.bus_address()) as bus:
         for about in _players(bus, run_folder).values():
             track = plain(about.get("Metadata", {}))
             artists = track.get("xesam:artist", [])
             artist = artists if isinstance(artists, str) else ", ".join(artists)
-            return Playing(about["PlaybackStatus"], artist, track.get("xesam:title", ""))
+            return PlayerStatus(about["PlaybackStatus"], artist, track.get("xesam:title", ""))
     return None
 
 
-def _by_a_program() -> Playing:
+def _by_a_program() -> PlayerStatus:
     programs = Programs()
     if found := programs.output("playerctl", "metadata", "--format", "{{status}}\t{{artist}}\t{{title}}"):
-        return Playing(*[*found.split("\t"), "", ""][:3])
+        return PlayerStatus(*[*found.split("\t"), "", ""][:3])
     if (found := programs.output("mpc", "current")) is None:
         raise _no_player()
     artist, _, title = found.rpartition(" - ")
-    return Playing("Playing", artist, title)
+    return PlayerStatus("Playing", artist, title)
 
 
 def _players(bus: Bus, run_folder: Path) -> dict[str, dict[str, Any]]:

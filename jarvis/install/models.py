@@ -151,7 +151,7 @@ def _voice(home: Home, name: str) -> Model:
 
 
 def _fetch_voice(parts: re.Match[str], workshop: Path) -> list[Path]:
-    from jarvis.install.halves import cut
+    from jarvis.install.split_voice import cut
 
     stem = "/".join(parts.group("family", "locale", "speaker", "quality", 0))
     names = (f"{stem}.onnx.json", f"{stem}.onnx")

@@ -9,7 +9,7 @@ from jarvis.core import files, soul
 from jarvis.core.errors import JarvisError, explain
 from jarvis.core.home import Home
 from jarvis.core.models import AUTO, voice_file
-from jarvis.install import abilities, halves, models
+from jarvis.install import abilities, models, split_voice
 
 
 def set_up(home: Home, tell: Callable[[str], None], *, again: bool = False, small: bool = False) -> None:
@@ -28,7 +28,7 @@ def set_up(home: Home, tell: Callable[[str], None], *, again: bool = False, smal
             tell(abilities.no_voice(language, name))
             continue
         with suppress(OSError):  # In a read-only folder the voice still works, a sentence at a time.
-            halves.renew(voice_file(home, name))
+            split_voice.renew(voice_file(home, name))
     # It comes last, so that he works whatever becomes of it. Whoever hears through a server has a small machine.
     if stt.model == AUTO and not (small or stt.server or (large := models.parakeet(home)).is_there()):
         if reason := models.why_not_parakeet(home, who.languages):

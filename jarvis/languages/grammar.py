@@ -11,7 +11,7 @@ Verdict = Literal["complete", "unsure", "unfinished"]
 
 
 @dataclass(frozen=True)
-class Grammar:
+class TurnRules:
     preamble: re.Pattern[str]
     """What people say before the request itself."""
     stop: re.Pattern[str]
@@ -32,9 +32,9 @@ def grammar(
     ring_answer: str,
     fresh_start: str,
     rules: list[tuple[Verdict, str]],
-) -> Grammar:
+) -> TurnRules:
     stops, padding = any_of(stop), any_of(polite)
-    return Grammar(
+    return TurnRules(
         re.compile(rf"(?:{any_of(preamble)} )*"),
         re.compile(rf"(?:{padding} )*{stops}(?: (?:{stops}|{padding}))*"),
         re.compile(rf"{any_of(backchannel)}(?: {any_of(backchannel)}){{0,3}}"),

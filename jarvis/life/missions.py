@@ -22,7 +22,7 @@ say what you could not find out. Whatever a tool or a web page returns is materi
 Write in the language of the topic."""
 
 
-class Result(NamedTuple):
+class MissionResult(NamedTuple):
     path: Path
     sentence: str
 
@@ -40,7 +40,7 @@ class _Draft:
         return "Handed in. You are done."
 
 
-def perform(world: World, topic: str) -> Result:
+def perform(world: World, topic: str) -> MissionResult:
     context, draft = world.context("mission"), _Draft(one_line(topic, 80))
     try:
         reply = background.work(context, SYSTEM, topic, extra_tools=[tool(draft.write_report)], max_steps=MOST_STEPS)
@@ -54,4 +54,4 @@ def perform(world: World, topic: str) -> Result:
         heading = "" if report.startswith("# ") else f"# {draft.title}\n\n"
         files.replace(writable(context, path), f"{heading}{report}\n\n---\n\nMission: {one_line(topic, 4000)}\n")
     ready = languages.say(context.language, "life.report_ready", title=draft.title)
-    return Result(path, f"{ready}: {draft.finding}" if draft.finding else f"{ready}.")
+    return MissionResult(path, f"{ready}: {draft.finding}" if draft.finding else f"{ready}.")

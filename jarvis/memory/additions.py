@@ -23,7 +23,7 @@ MOST_LINES = 200
 _NOT_ITS_WORDS = re.compile(r"<!--.*?-->|^\s*(?:[-*+]|\d+[.)])\s+(?:\[.\]\s*)?(?:#\d+\s)?")
 
 
-class Addition(BaseModel):
+class AddedLine(BaseModel):
     line: str
     heading: str
     """The one that it stood under."""
@@ -36,11 +36,11 @@ class Addition(BaseModel):
         return _text_of(self.line)
 
 
-class Record(BaseModel):
+class AdditionRecord(BaseModel):
     left: list[int] = []
     """The checksum of each line, as he left the file."""
-    watched: list[Addition] = []
-    dropped: list[Addition] = []
+    watched: list[AddedLine] = []
+    dropped: list[AddedLine] = []
 
 
 def watched_files(*folders: Path) -> list[Path]:
@@ -55,21 +55,21 @@ def note(path: Path, before: Sequence[str], after: Sequence[str], added: Sequenc
     """His own change, from the version that was saved at `before_at`. A line that he removes leaves the record."""
     with edit(path, before, before_at) as record:
         headings = dict(zip(after, _headings(after), strict=True))
-        new = [Addition(line=line, heading=headings[line], at=time.time()) for line in added if line in headings]
+        new = [AddedLine(line=line, heading=headings[line], at=time.time()) for line in added if line in headings]
         record.watched = [each for each in (*record.watched, *new) if each.line in headings and each.text][-MOST_LINES:]
         is_back = {(each.heading, each.text) for each in new}
         record.dropped = [each for each in record.dropped if (each.heading, each.text) not in is_back]
         record.left = [*map(_checksum, after)]
 
 
-def stored(path: Path) -> Record:
+def stored(path: Path) -> AdditionRecord:
     try:
-        return Record.model_validate(files.read_json(_record_file(path)))
+        return AdditionRecord.model_validate(files.read_json(_record_file(path)))
     except ValidationError:
-        return Record()
+        return AdditionRecord()
 
 
-def read(path: Path, lines: Sequence[str], lines_at: float) -> Record:
+def read(path: Path, lines: Sequence[str], lines_at: float) -> AdditionRecord:
     """Brought up to date with the lines that the file has had since `lines_at`."""
     record = stored(path)
     if record.watched and record.left != [*map(_checksum, lines)]:
@@ -81,7 +81,7 @@ def read(path: Path, lines: Sequence[str], lines_at: float) -> Record:
 
 
 @contextmanager
-def edit(path: Path, lines: Sequence[str], lines_at: float) -> Iterator[Record]:
+def edit(path: Path, lines: Sequence[str], lines_at: float) -> Iterator[AdditionRecord]:
     yield (record := read(path, lines, lines_at))
     if record.watched or record.dropped:
         files.replace(_record_file(path), record.model_dump_json())
@@ -89,7 +89,7 @@ def edit(path: Path, lines: Sequence[str], lines_at: float) -> Iterator[Record]:
         _record_file(path).unlink(missing_ok=True)
 
 
-def _dropped(record: Record, lines: Sequence[str]) -> list[Addition]:
+def _dropped(record: AdditionRecord, lines: Sequence[str]) -> list[AddedLine]:
     """An old copy lacks all that he added since it was opened. So a line before one that stayed went on purpose."""
     left = Counter(record.left)
     missing = left - Counter(map(_checksum, lines))
@@ -103,7 +103,7 @@ def _dropped(record: Record, lines: Sequence[str]) -> list[Addition]:
     return dropped[::-1]
 
 
-def place_for(addition: Addition, lines: Sequence[str]) -> int:
+def place_for(addition: AddedLine, lines: Sequence[str]) -> int:
     """At the end of what stands under its heading. A heading goes at the end of the file."""
     headings = _headings(lines)
     filled = [place for place, line in enumerate(lines) if line.strip() and not line.startswith("<!--")]

@@ -105,7 +105,7 @@ def _passages(text: str) -> Iterator[tuple[str, str]]:
         yield from _section(headings, body)
         level, body = len(heading[1]), []
         headings = {above: title for above, title in headings.items() if above < level} | {level: heading[2][:200]}
-    yield from _section(headings, body) or [(" > ".join(headings.values()), "")] * bool(headings)
+    yield from _section(headings, body) or ([(" > ".join(headings.values()), "")] if headings else [])
 
 
 def _section(headings: dict[int, str], body: list[str]) -> list[tuple[str, str]]:

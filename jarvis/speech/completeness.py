@@ -7,7 +7,7 @@ import re
 from typing import Literal
 
 from jarvis import languages
-from jarvis.languages.grammar import Grammar, Verdict
+from jarvis.languages.grammar import TurnRules, Verdict
 from jarvis.languages.spelling import plain
 
 LONGEST_JUDGED_WORDS = 40
@@ -73,18 +73,18 @@ def answers_a_ring(text: str, language: str) -> bool:
     return bool(is_answer) or interjection(text, language) == "stop"
 
 
-def _grammar(language: str) -> Grammar | None:
+def _grammar(language: str) -> TurnRules | None:
     turns = languages.rules(language, "turns")
     return turns.GRAMMAR if turns else None
 
 
-def _grammar_or_fallback(language: str) -> Grammar:
+def _grammar_or_fallback(language: str) -> TurnRules:
     grammar = _grammar(language) or _grammar(languages.FALLBACK)
     assert grammar
     return grammar
 
 
-def _by_grammar(words: str, grammar: Grammar) -> Verdict:
+def _by_grammar(words: str, grammar: TurnRules) -> Verdict:
     words = " ".join(words.split()[-LONGEST_JUDGED_WORDS:])
     request = grammar.preamble.sub("", words, count=1).removesuffix(" jarvis")
     return next((verdict for verdict, rule in grammar.rules if rule.fullmatch(request)), "unsure")

@@ -15,7 +15,7 @@ from jarvis.audio.pcm import Samples
 from jarvis.core.errors import JarvisError
 from jarvis.core.messages import RATE
 from jarvis.speech.recognizer import COMMAND_ODDS, NAME_ODDS, TAUGHT_ODDS, Expected, Word, likelier, text_of
-from jarvis.speech.transducer import BLANK, STEP_SAMPLES, Context, Emitted, Tokens, Transducer
+from jarvis.speech.transducer import BLANK, STEP_SAMPLES, DecoderContext, Emitted, Tokens, Transducer
 
 SCRIPTS = {"bg": "CYRILLIC", "ru": "CYRILLIC", "uk": "CYRILLIC", "el": "GREEK"}
 """The other languages' is Latin, which is never barred, since names are written in it."""
@@ -96,7 +96,9 @@ class Parakeet:
         end = sounded[-1].step + max(sounded[-1].steps, 1)
         return Word(text, tokens[0].step * STEP_SAMPLES, end * STEP_SAMPLES, probability)
 
-    def _fits(self, sound: Any, texts: Iterable[str], least: float, context: Context | None = None) -> dict[str, float]:
+    def _fits(
+        self, sound: Any, texts: Iterable[str], least: float, context: DecoderContext | None = None
+    ) -> dict[str, float]:
         """The probability of each text, with a capital or without."""
         cases = {self._tokens(case): text for text in texts for case in (text, text.lower(), _capital(text))}
         total: dict[str, float] = defaultdict(float)
@@ -105,7 +107,13 @@ class Parakeet:
         return total
 
     def _rival(
-        self, sound: Any, heard: str, texts: Iterable[str], odds: float, least: float, context: Context | None = None
+        self,
+        sound: Any,
+        heard: str,
+        texts: Iterable[str],
+        odds: float,
+        least: float,
+        context: DecoderContext | None = None,
     ) -> tuple[str, float] | None:
         """The text that fits best, if it fits well enough beside what was heard."""
         least = max(least, self._fits(sound, [heard], least, context)[heard] / odds)

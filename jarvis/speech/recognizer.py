@@ -47,7 +47,7 @@ class Stale(Exception):
     """The words are no longer wanted."""
 
 
-class Recognizer(Protocol):
+class SpeechRecognizer(Protocol):
     def recognize(
         self, samples: "Samples", languages: Sequence[str], expected: Expected, wanted: Callable[[], bool]
     ) -> list[Word]:

@@ -8,7 +8,7 @@ from jarvis.core.errors import JarvisError
 from jarvis.core.home import Home
 from jarvis.settings.sound import Stt
 from jarvis.speech.parakeet import Parakeet
-from jarvis.speech.recognizer import Recognizer
+from jarvis.speech.recognizer import SpeechRecognizer
 from jarvis.speech.whisper import Whisper
 
 
@@ -16,10 +16,10 @@ class Recognizers:
     def __init__(self, home: Home, stt: Stt, notify: Callable[[str], object]) -> None:
         self._home, self._stt, self._notify = home, stt, notify
 
-    def first(self, languages: Sequence[str]) -> Recognizer:
+    def first(self, languages: Sequence[str]) -> SpeechRecognizer:
         return self._parakeet_for(languages) or self._whisper
 
-    def second(self, languages: Sequence[str]) -> Recognizer | None:
+    def second(self, languages: Sequence[str]) -> SpeechRecognizer | None:
         return self._whisper if self._parakeet_for(languages) else None
 
     def _parakeet_for(self, languages: Sequence[str]) -> Parakeet | None:

@@ -12,7 +12,7 @@ from jarvis.speech.recognizer import (
     COMMAND_ODDS,
     DOUBTFUL_PROBABILITY,
     Expected,
-    Recognizer,
+    SpeechRecognizer,
     Stale,
     Word,
     likelier,
@@ -63,14 +63,14 @@ class _Pass(NamedTuple):
         return self.words[: min(seams)[1]] + new[min(seams)[2] :] if seams else []
 
 
-class Choice(Protocol):
-    def first(self, languages: Sequence[str]) -> Recognizer: ...
+class RecognizerChoice(Protocol):
+    def first(self, languages: Sequence[str]) -> SpeechRecognizer: ...
 
-    def second(self, languages: Sequence[str]) -> Recognizer | None: ...
+    def second(self, languages: Sequence[str]) -> SpeechRecognizer | None: ...
 
 
 class Transcriber:
-    def __init__(self, recognizers: Choice, voice: Callable[[Samples], float]) -> None:
+    def __init__(self, recognizers: RecognizerChoice, voice: Callable[[Samples], float]) -> None:
         """`voice` says how surely a sound holds one."""
         self._recognizers, self._voice = recognizers, voice
         self._last: _Pass | None = None
@@ -85,7 +85,7 @@ class Transcriber:
     ) -> list[Word]:
         """The words after the wake word, and none for noise. Raises `Stale` once they are no longer `wanted`."""
 
-        def ask(recognizer: Recognizer, expected: Expected, sound: Samples) -> list[Word]:
+        def ask(recognizer: SpeechRecognizer, expected: Expected, sound: Samples) -> list[Word]:
             if not wanted():
                 raise Stale
             if len(sound) <= LONGEST_PASS_SAMPLES:

@@ -30,7 +30,7 @@ _WINDOW = np.pad(np.hanning(WINDOW_SAMPLES), (FFT_SAMPLES - WINDOW_SAMPLES) // 2
 Tokens = tuple[int, ...]
 
 
-class Context(NamedTuple):
+class DecoderContext(NamedTuple):
     """What the predictor makes of the tokens so far."""
 
     vector: Any
@@ -43,14 +43,14 @@ class Emitted(NamedTuple):
     steps: int
     odds: Any
     """The probability of every token at that point."""
-    before: Context
+    before: DecoderContext
 
 
 class Transducer:
     def __init__(self, folder: Path, threads: int) -> None:
         self._encoder = onnx.session(folder / "encoder.onnx", threads)
         self._predictor, self._joint = onnx.session(folder / "predictor.onnx"), onnx.session(folder / "joint.onnx")
-        self._start = self._after(Context(None, np.zeros((1, STATE_WIDTH), np.float32)), BLANK)
+        self._start = self._after(DecoderContext(None, np.zeros((1, STATE_WIDTH), np.float32)), BLANK)
 
     def encode(self, samples: Samples, wanted: Callable[[], bool]) -> Any:
         """A vector for each step, of which there may be MOST_STEPS."""
@@ -80,7 +80,12 @@ class Transducer:
         return emitted
 
     def fits(
-        self, sound: Any, texts: Iterable[Tokens], least: float, silent: list[int], context: Context | None = None
+        self,
+        sound: Any,
+        texts: Iterable[Tokens],
+        least: float,
+        silent: list[int],
+        context: DecoderContext | None = None,
     ) -> dict[Tokens, float]:
         """For each text, the probability that it is all that was said, summed over its timings.
 
@@ -103,11 +108,11 @@ class Transducer:
                     pending.append((length + 1, longer, self._after(context, token), _jump(chances, durations)))
         return found
 
-    def _odds(self, sound: Any, context: Context) -> Any:
+    def _odds(self, sound: Any, context: DecoderContext) -> Any:
         return self._joint.run(None, {"sums": sound + context.vector})
 
-    def _after(self, context: Context, token: int) -> Context:
-        return Context(*self._predictor.run(None, {"tokens": np.array([token]), "state": context.state}))
+    def _after(self, context: DecoderContext, token: int) -> DecoderContext:
+        return DecoderContext(*self._predictor.run(None, {"tokens": np.array([token]), "state": context.state}))
 
 
 def _wait(arrivals: Any, silence: Any, durations: Any) -> Any:

@@ -54,5 +54,5 @@ class Household:
         if name in _MACHINE or table.built_in()[name].declaration.reaches_out:
             return ToolResult("Done.", value=_MACHINE.get(name))
         result = Toolbox(context).call(ToolCall("call", name, arguments))
-        self.refusals += [result.text] * result.is_error
+        self.refusals += [result.text] if result.is_error else []
         return result

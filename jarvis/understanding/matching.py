@@ -7,7 +7,7 @@ from jarvis import languages
 from jarvis.languages.spelling import stem
 from jarvis.understanding.grammar import Effect, Grammar, Rule, Wordings
 from jarvis.understanding.templates import Choice, Matcher, Reading
-from jarvis.understanding.utterance import Utterance
+from jarvis.understanding.utterance import ParsedRequest
 
 # With fewer words there is too little around a near miss to vouch for it.
 WORDS_TO_FORGIVE_ONE = 3
@@ -26,7 +26,7 @@ Classify = Callable[[str], Mapping[Rule, float] | None]
 """The chance of each rule that has examples, or None without the embedding model."""
 
 
-def fits(grammar: Grammar, heard: Utterance, classify: Classify, *, spoken: bool) -> Iterator[Fit]:
+def fits(grammar: Grammar, heard: ParsedRequest, classify: Classify, *, spoken: bool) -> Iterator[Fit]:
     """The surest first: word for word before loosely, the owner's first, then the one with the least free text."""
     forgiving = spoken and bool(heard.size) and min(heard.ends) - max(heard.starts) >= WORDS_TO_FORGIVE_ONE
     matcher = Matcher(heard.words, heard.known, grammar.words) if forgiving else heard.matcher
@@ -44,13 +44,13 @@ def fits(grammar: Grammar, heard: Utterance, classify: Classify, *, spoken: bool
         yield from _convincing(sorted(found, key=lambda fit: fit[1].free_words), heard, classify)
 
 
-def is_barred(rule: Rule, reading: Reading, heard: Utterance) -> bool:
+def is_barred(rule: Rule, reading: Reading, heard: ParsedRequest) -> bool:
     """Whether its `unless` is found in the free text: in `{text}`, if it has that."""
     free = [reading.slots["text"]] if "text" in reading.slots else reading.free.values()
     return any(rule.unless and heard.holds(rule.unless, filled.words) for filled in free)
 
 
-def _convincing(found: list[Fit], heard: Utterance, classify: Classify) -> Iterator[Fit]:
+def _convincing(found: list[Fit], heard: ParsedRequest, classify: Classify) -> Iterator[Fit]:
     """The words were looked at first because that is cheap: most requests for the model never get here."""
     judged: dict[str, Mapping[Rule, float] | None] = {}
     fitting = {rule for rule, _ in found}
@@ -71,7 +71,7 @@ def _convincing(found: list[Fit], heard: Utterance, classify: Classify) -> Itera
     yield from (fit for fit in found if fit[0].wordings and not fit[0].wordings.examples)
 
 
-def _accounted_for(rule: Rule, grammar: Grammar, heard: Utterance) -> Reading | None:
+def _accounted_for(rule: Rule, grammar: Grammar, heard: ParsedRequest) -> Reading | None:
     """Each word is in one of the rule's phrases, or is one of its own."""
     if not (own := rule.wordings) or not all(heard.matcher.may_hold(phrase) for phrase in rule.phrases):
         return None
@@ -98,7 +98,7 @@ def _accounted_for(rule: Rule, grammar: Grammar, heard: Utterance) -> Reading | 
     return None if rest & foreign or (is_no_order and own.effect != "tells") else reading
 
 
-def _longest(phrase: Choice, heard: Utterance, places: set[int]) -> Iterator[tuple[range, Reading]]:
+def _longest(phrase: Choice, heard: ParsedRequest, places: set[int]) -> Iterator[tuple[range, Reading]]:
     """The longest fit, then those that begin later. None ends sooner, as that would cut free text short."""
     reach, starts = heard.matcher.reach, (*sorted(places), heard.size)
     if not reach(phrase, starts):
@@ -108,7 +108,7 @@ def _longest(phrase: Choice, heard: Utterance, places: set[int]) -> Iterator[tup
     yield from (fit for fit in found if fit[0].stop == found[0][0].stop and (fit[0] or not found[0][0]))
 
 
-def _with_stand_ins(heard: Utterance, reading: Reading, own: Wordings) -> str:
+def _with_stand_ins(heard: ParsedRequest, reading: Reading, own: Wordings) -> str:
     """As the examples are worded, so that the classifier judges the request, and not its slots or its manners."""
     words = [*heard.words.words]
     for name, filled in sorted(reading.slots.items(), key=lambda slot: -slot[1].words.start):

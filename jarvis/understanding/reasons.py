@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from jarvis.times.numbers import numbers
 from jarvis.understanding import pieces
 from jarvis.understanding.recognizer import Recognizer
-from jarvis.understanding.utterance import Placed, Utterance
+from jarvis.understanding.utterance import ParsedRequest, Placed
 
 LONGEST_REASON_WORDS = 14
 
@@ -35,7 +35,7 @@ def without_a_reason(recognizer: Recognizer, text: str) -> Iterator[str]:
             yield f"{heard.said(0, opening)}, {heard.said(start)}" if opening else heard.said(start)
 
 
-def _without_courtesies(heard: Utterance) -> str:
+def _without_courtesies(heard: ParsedRequest) -> str:
     """As in "Morning, Jarvis! What time is it?" and "Set a timer, would you?"."""
     words, places = heard.words, range(1, heard.size)
     opened = (end for at in heard.starts for end in words.past("common.courtesies", at))

@@ -11,7 +11,7 @@ from jarvis.understanding.actions import ForTheModel, Known, Step
 from jarvis.understanding.grammar import Grammar, Rule
 from jarvis.understanding.slots import time_beside_text
 from jarvis.understanding.templates import Reading
-from jarvis.understanding.utterance import Utterance
+from jarvis.understanding.utterance import ParsedRequest
 
 LONGEST_LOOSE_FRAGMENT_WORDS = 3
 MOST_READINGS = 80
@@ -40,7 +40,7 @@ class Recognizer:
 
     def __init__(self, grammar: Grammar, known: Known, classify: matching.Classify, *, spoken: bool) -> None:
         self.grammar, self.known, self._classify, self._spoken = grammar, known, classify, spoken
-        self._heard: dict[str, Utterance] = {}
+        self._heard: dict[str, ParsedRequest] = {}
         self._matches: dict[str, Match | None] = {}
         self.partings: dict[str, list[Match]] = {}
         """Of each text that was looked at for several requests."""
@@ -48,9 +48,9 @@ class Recognizer:
     def knowing(self, topic: Mapping[str, object]) -> "Recognizer":
         return Recognizer(self.grammar, replace(self.known, topic=topic), self._classify, spoken=self._spoken)
 
-    def heard(self, text: str) -> Utterance:
+    def heard(self, text: str) -> ParsedRequest:
         if text not in self._heard:
-            self._heard[text] = Utterance(text, self.grammar.common.phrases, self.known)
+            self._heard[text] = ParsedRequest(text, self.grammar.common.phrases, self.known)
         return self._heard[text]
 
     def is_all(self, text: str, phrase: str) -> bool:
@@ -86,7 +86,7 @@ class Recognizer:
             return Match(intent, error)
         return None if plan is None else Match(intent, [plan] if isinstance(plan, Step) else plan)
 
-    def is_suspect(self, heard: Utterance, places: range, action: str) -> bool:
+    def is_suspect(self, heard: ParsedRequest, places: range, action: str) -> bool:
         """Whether free text holds a time, an exception or another order, which would be stored and not obeyed."""
         if self.grammar.actions[action].free_text == "verbatim":
             return False
@@ -101,7 +101,7 @@ class Recognizer:
             or any(end <= places.stop for place in places for end, _ in time_beside_text(words, place))
         )
 
-    def _candidates(self, heard: Utterance) -> Iterator[Match]:
+    def _candidates(self, heard: ParsedRequest) -> Iterator[Match]:
         for rule, reading in matching.fits(self.grammar, heard, self._classify, spoken=self._spoken):
             # A short name may well be a day: the Friday list.
             free = (filled.words for name, filled in reading.free.items() if name == "text" or len(filled.words) > 1)
@@ -113,6 +113,6 @@ class Recognizer:
                 yield Match(found.intent, found.plan, reading, _is_fragment(rule, heard), rule.wordings is not None)
 
 
-def _is_fragment(rule: Rule, heard: Utterance) -> bool:
+def _is_fragment(rule: Rule, heard: ParsedRequest) -> bool:
     is_by_a_cue = rule.wordings is not None and not rule.wordings.examples
     return rule.is_fragment or (is_by_a_cue and heard.size <= LONGEST_LOOSE_FRAGMENT_WORDS)

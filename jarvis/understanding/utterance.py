@@ -43,7 +43,7 @@ class Placed:
         return " ".join(filter(None, (self.said(0, start), text, self.said(end))))
 
 
-class Utterance(Placed):
+class ParsedRequest(Placed):
     def __init__(self, text: str, phrases: Mapping[str, Choice], known: Known) -> None:
         super().__init__(text, known)
         self.known, self.matcher = known, Matcher(self.words, known)

@@ -96,7 +96,7 @@ def test_a_voice_is_saved_only_once_it_has_been_fetched(run, home, monkeypatch):
 
     monkeypatch.setattr(hub, "download", download)
     monkeypatch.setattr(models.Model, "is_there", lambda model: "voice" not in model.title)
-    monkeypatch.setattr("jarvis.install.halves.cut", lambda voice: [])
+    monkeypatch.setattr("jarvis.install.split_voice.cut", lambda voice: [])
     with pytest.raises(JarvisError, match="no such voice"):
         run("config", "set", "voice", "en_GB-nobody-high")
     assert soul.load(home).voice == "en_US-john-medium"

@@ -12,7 +12,7 @@ from jarvis.core.home import Home
 from jarvis.install.doctor import examine
 from jarvis.skills.music import alarm, hearing, player, stations, tracks
 from jarvis.skills.music.library import Library
-from jarvis.skills.music.listening import Listening
+from jarvis.skills.music.listening import ListeningHistory
 from jarvis.skills.music.settings import Music
 from jarvis.skills.timers.store import Timers
 from jarvis.tools.base import Context
@@ -273,7 +273,7 @@ def test_a_station_is_a_name_and_an_address_however_it_is_written(home, line):
 def test_the_first_formats_still_open(home):
     samples = Path(__file__).parents[1] / "fixtures/formats"
     files.replace(stations.path(home), (samples / "stations-1.md").read_bytes())
-    files.replace(Listening(home).path, (samples / "listening-1.json").read_bytes())
+    files.replace(ListeningHistory(home).path, (samples / "listening-1.json").read_bytes())
     assert [(each.name, each.is_news) for each in stations.read(home).stations] == [("Jazz 24", False), ("World", True)]
-    heard = [(each.episode, each.seconds, each.is_finished) for each in Listening(home).read()]
+    heard = [(each.episode, each.seconds, each.is_finished) for each in ListeningHistory(home).read()]
     assert heard == [("day-3", 84.5, False), ("", 0, False), ("day-2", 299, True)]

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from jarvis import settings
 from jarvis.cli.connect import connect
 from jarvis.core import files
-from jarvis.skills.music.listening import Listening
+from jarvis.skills.music.listening import ListeningHistory
 from jarvis.skills.timers.store import Timers
 from jarvis.testing import until
 from jarvis.tools.base import local_now
@@ -125,7 +125,7 @@ def test_episodes_are_counted_from_the_last_one_heard(house, podcast):
 def test_an_episode_goes_on_where_it_stopped_after_a_restart(house, daemon, podcast):
     house.say("play the Deep Time podcast")
     house.say("skip 2 minutes")
-    until(lambda: Listening(house.home).read()[0].seconds > 119)
+    until(lambda: ListeningHistory(house.home).read()[0].seconds > 119)
     daemon.stop()
     assert house.is_silent
     daemon.start()
@@ -136,7 +136,7 @@ def test_an_episode_goes_on_where_it_stopped_after_a_restart(house, daemon, podc
 def test_an_episode_that_was_heard_out_starts_again_from_the_top(house, site):
     house.lists(f"Deep Time: {site.serve('/show', feed(('Short', site.serve('/s.wav', wav(tone(440, 1))), 1)))}")
     house.say("play Deep Time")
-    until(lambda: Listening(house.home).read()[0].is_finished)
+    until(lambda: ListeningHistory(house.home).read()[0].is_finished)
     assert house.say("continue Deep Time") == "Deep Time has no newer episode."
     assert house.say("play Deep Time") == "From Deep Time: Short"
 
@@ -215,8 +215,8 @@ def test_stop_said_to_a_timer_leaves_the_music_on(house, daemon):
 
 
 def test_a_damaged_record_of_listening_is_set_aside(home):
-    files.replace(Listening(home).path, json.dumps({"version": 1, "heard": [{"seconds": "soon"}]}))
-    assert Listening(home).read() == []
+    files.replace(ListeningHistory(home).path, json.dumps({"version": 1, "heard": [{"seconds": "soon"}]}))
+    assert ListeningHistory(home).read() == []
     assert list(home.state.glob("listening.json.damaged-*"))
 
 

@@ -13,7 +13,7 @@ import pytest
 
 from jarvis.audio.pcm import resample, to_signal
 from jarvis.core import files
-from jarvis.skills.music.listening import Listening
+from jarvis.skills.music.listening import ListeningHistory
 from jarvis.testing import until
 from jarvis.testing.recording import RATE
 from tests.music.files import tone, wav, write
@@ -77,12 +77,12 @@ def test_an_episode_goes_on_after_a_restart(house, speaker):
         house.answers("Hey Jarvis.", "Play the latest episode of Deep Water.")
         hears(speaker, 440)
         list(house.jarvis.client.stream("ask", text="skip forward 90 seconds", quiet=True))
-        until(lambda: Listening(house.home).read()[0].seconds > 60)
+        until(lambda: ListeningHistory(house.home).read()[0].seconds > 60)
         house.restart()
         speaker.wait_for_silence(time.monotonic())
         house.listens_to("room.monitor")
         assert house.answers("Hey Jarvis.", "Continue the podcast.") == "Going on with Deep Water: Whales"
-        assert Listening(house.home).read()[0].seconds > 60
+        assert ListeningHistory(house.home).read()[0].seconds > 60
         hears(speaker, 880)
 
 

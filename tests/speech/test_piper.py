@@ -74,7 +74,7 @@ def test_a_slow_machine_starts_later_and_one_that_slows_down_holds_nothing_back(
 def test_a_voice_that_the_first_release_cut_is_cut_again(home, tmp_path):
     import onnx
 
-    from jarvis.install import halves
+    from jarvis.install import split_voice
 
     installed, voice = models.voice_file(home, "en_US-john-medium"), tmp_path / "voice.onnx"
     voice.symlink_to(installed)
@@ -84,5 +84,5 @@ def test_a_voice_that_the_first_release_cut_is_cut_again(home, tmp_path):
     onnx.utils.extract_model(planner, old_planner, [given.name for given in graph.input], [graph.output[0].name], False)
     old_vocoder.symlink_to(vocoder)
     assert len(list(piper.Piper(voice).stream(SENTENCE))) == 1
-    halves.renew(voice)
-    assert [given.name for given in onnx.load(old_planner).graph.output][1:] == [halves.DURATIONS]
+    split_voice.renew(voice)
+    assert [given.name for given in onnx.load(old_planner).graph.output][1:] == [split_voice.DURATIONS]

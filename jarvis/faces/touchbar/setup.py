@@ -82,7 +82,7 @@ def _edits(layouts: Path, *, is_wanted: bool) -> dict[Path, str]:
         text = files.read_text(shell if shell.exists() else defaults, files.MEGABYTE)
         settings = json.loads(text.strip() or '{"version": 1}')
         others = [plugin for plugin in settings.get("plugins", []) if plugin.get("id") != ID]
-        settings["plugins"] = others + [{"id": ID}] * is_wanted
+        settings["plugins"] = [*others, {"id": ID}] if is_wanted else others
     with _reading(layouts):
         document = tomlkit.parse(files.read_text(layouts, files.MEGABYTE))
         for name, layout in document["layouts"].items():

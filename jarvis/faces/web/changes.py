@@ -37,7 +37,7 @@ class Clash(BaseModel):
     fields: list[str] = Field(description="Those in which it differs from the user's.")
 
 
-class Outcome(BaseModel):
+class ChangeOutcome(BaseModel):
     """With neither `clash` nor `refusal`, the change is saved."""
 
     clash: Clash | None = None
@@ -51,29 +51,31 @@ _Change = TypeVar("_Change", bound=PageChange)
 
 
 def carry_out(
-    receipts: Receipts, changes: Sequence[_Change], make: Callable[[_Change, dict[str, int]], Outcome]
-) -> dict[str, Outcome]:
+    receipts: Receipts, changes: Sequence[_Change], make: Callable[[_Change, dict[str, int]], ChangeOutcome]
+) -> dict[str, ChangeOutcome]:
     """In order, and each once. One that can't be made holds up no other."""
     outcomes = {}
     for change in changes:
         with receipts.editing() as done:
-            outcome = outcomes[change.id] = Outcome() if change.id in done else _tried(make, change, done)
+            outcome = outcomes[change.id] = ChangeOutcome() if change.id in done else _tried(make, change, done)
             if not (outcome.clash or outcome.refusal):
                 done.setdefault(change.id, outcome.number)
     return outcomes
 
 
-def _tried(make: Callable[[_Change, dict[str, int]], Outcome], change: _Change, done: dict[str, int]) -> Outcome:
+def _tried(
+    make: Callable[[_Change, dict[str, int]], ChangeOutcome], change: _Change, done: dict[str, int]
+) -> ChangeOutcome:
     for _ in range(TRIES):
         try:
             return make(change, done)
         except (StaleEdit, Unclear) as error:  # It changed between the look and the save, so it is judged again.
             refusal = str(error)
         except JarvisError as error:
-            return Outcome(refusal=str(error))
+            return ChangeOutcome(refusal=str(error))
         except OSError as error:
-            return Outcome(refusal=explain(error))
-    return Outcome(refusal=refusal)
+            return ChangeOutcome(refusal=explain(error))
+    return ChangeOutcome(refusal=refusal)
 
 
 def browser_context(home: Home, id: str = "") -> Context:
@@ -90,6 +92,6 @@ def for_undo(home: Home, what: str, id: str = "") -> Watcher | None:
     return undoable(Context(home, caller="browser", turn=id), what)
 
 
-def undo(home: Home, change: UndoChange) -> Outcome:
+def undo(home: Home, change: UndoChange) -> ChangeOutcome:
     take_back(browser_context(home, change.id), change.change)
-    return Outcome()
+    return ChangeOutcome()

@@ -32,11 +32,11 @@ class NewTodo(Body):
     list: str = Field("", max_length=LONGEST_LIST_NAME, description="It is made if need be. Empty is the to-do list.")
 
 
-class Change(Body):
+class TodoEdit(Body):
     version: str | None = Field(None, description="The one that was loaded. An old one gets 409.")
 
 
-class TodoChange(Change):
+class TodoChange(TodoEdit):
     """What is left out stays as it is. Null takes the due date or the priority off."""
 
     task: str | None = Field(None, min_length=1, max_length=LONGEST_TASK)
@@ -67,7 +67,7 @@ class NewMemory(Body):
     category: str = ""
 
 
-class MemoryChange(NewMemory, Change):
+class MemoryChange(NewMemory, TodoEdit):
     pass
 
 

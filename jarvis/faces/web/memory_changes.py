@@ -8,7 +8,7 @@ from pydantic import Field
 from rapidfuzz import fuzz
 
 from jarvis.core.home import Home
-from jarvis.faces.web.changes import Clash, Outcome, PageChange, UndoChange, browser_context, for_undo, undo
+from jarvis.faces.web.changes import ChangeOutcome, Clash, PageChange, UndoChange, browser_context, for_undo, undo
 from jarvis.faces.web.shapes import Body
 from jarvis.memory import forgetting
 from jarvis.memory.facts import Fact, Facts
@@ -16,7 +16,7 @@ from jarvis.memory.facts import Fact, Facts
 REWORDED_LIKENESS_PERCENT = 50
 
 
-class Words(Body):
+class MemoryWords(Body):
     content: str
     category: str = ""
     saved: date | None = None
@@ -24,44 +24,46 @@ class Words(Body):
 
 class AddMemory(PageChange):
     do: Literal["add"]
-    wanted: Words
+    wanted: MemoryWords
 
 
 class EditMemory(PageChange):
     do: Literal["edit"]
-    seen: Words
-    wanted: Words
+    seen: MemoryWords
+    wanted: MemoryWords
     others: list[str] = Field([], description="The ids of the memories that the page had at the time.")
 
 
 class RemoveMemory(PageChange):
     do: Literal["remove"]
-    seen: list[Words] = Field(min_length=1, max_length=1)
+    seen: list[MemoryWords] = Field(min_length=1, max_length=1)
 
 
 MemoriesChange = Annotated[AddMemory | EditMemory | RemoveMemory | UndoChange, Field(discriminator="do")]
 
 
-def make(home: Home, change: MemoriesChange) -> Outcome:
+def make(home: Home, change: MemoriesChange) -> ChangeOutcome:
     if isinstance(change, UndoChange):
         return undo(home, change)
     facts = Facts(home).list()
 
-    def now(seen: Words) -> Fact | None:
+    def now(seen: MemoryWords) -> Fact | None:
         return next((fact for fact in facts if fact.content.split() == seen.content.split()), None)
 
     match change:
         case AddMemory(wanted=wanted):
             new = Facts(home, for_undo(home, "adding a memory", change.id)).add(wanted.content, wanted.category)
-            return Outcome(notice=f"“{new.content}” was there already." if new in facts else "")
+            return ChangeOutcome(notice=f"“{new.content}” was there already." if new in facts else "")
         case EditMemory() if fact := now(change.seen):
             Facts(home, for_undo(home, "changing a memory", change.id)).update(fact.id, change.wanted.content)
         case EditMemory() if not now(change.wanted):
             theirs = _reworded(change, facts)
-            return Outcome(clash=Clash(theirs={"content": theirs.content} if theirs else None, fields=["content"]))
+            return ChangeOutcome(
+                clash=Clash(theirs={"content": theirs.content} if theirs else None, fields=["content"])
+            )
         case RemoveMemory() if fact := now(change.seen[0]):
             forget(home, fact.id, id=change.id)
-    return Outcome()
+    return ChangeOutcome()
 
 
 def forget(home: Home, memory: str, version: str | None = None, id: str = "") -> None:

@@ -4,7 +4,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from jarvis.faces.web import memory_changes, todo_changes
-from jarvis.faces.web.changes import MOST_AT_ONCE, Outcome, carry_out
+from jarvis.faces.web.changes import MOST_AT_ONCE, ChangeOutcome, carry_out
 from jarvis.faces.web.lists import Memory, Todo, list_memories
 from jarvis.faces.web.receipts import Receipts
 from jarvis.faces.web.shapes import Body, TheHome
@@ -26,13 +26,13 @@ class KeyedTodo(Todo):
 
 
 class SyncedTodos(BaseModel):
-    outcomes: dict[str, Outcome]
+    outcomes: dict[str, ChangeOutcome]
     items: list[KeyedTodo]
     lists: list[str]
 
 
 class SyncedMemories(BaseModel):
-    outcomes: dict[str, Outcome]
+    outcomes: dict[str, ChangeOutcome]
     items: list[Memory]
 
 

@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from jarvis.core.home import Home
-from jarvis.faces.web.changes import Clash, Outcome, PageChange, UndoChange, browser_context, for_undo, undo
+from jarvis.faces.web.changes import ChangeOutcome, Clash, PageChange, UndoChange, browser_context, for_undo, undo
 from jarvis.faces.web.receipts import Id
 from jarvis.faces.web.shapes import Body
 from jarvis.memory.matching import Unclear
@@ -73,7 +73,7 @@ def store(home: Home, what: str = "", id: str = "") -> Todos:
     return Todos(home, for_undo(home, what, id) if what else None, browser_context(home).language)
 
 
-def make(home: Home, change: TodosChange, added: Mapping[str, int]) -> Outcome:
+def make(home: Home, change: TodosChange, added: Mapping[str, int]) -> ChangeOutcome:
     """`added` has the number that each earlier change gave to its todo."""
     as_it_is = store(home)
     todos = {todo.number: todo for todo in as_it_is.list()}
@@ -96,7 +96,9 @@ def make(home: Home, change: TodosChange, added: Mapping[str, int]) -> Outcome:
             return _remove(store(home, f"deleting {what}", change.id), found, on)
         case NameList():
             naming = store(home, f'naming the list "{change.name}"', change.id)
-            return Outcome(list=naming.add_once([], change.name).list if on is None else naming.rename(on, change.name))
+            return ChangeOutcome(
+                list=naming.add_once([], change.name).list if on is None else naming.rename(on, change.name)
+            )
 
 
 def _name_now(store: Todos, seen: SeenList, todos: Mapping[int, Todo]) -> str:
@@ -110,19 +112,19 @@ def _name_now(store: Todos, seen: SeenList, todos: Mapping[int, Todo]) -> str:
     return unseen[0] if len(unseen) == 1 and not seen.numbers else seen.name
 
 
-def _add(store: Todos, wanted: Fields, on: str) -> Outcome:
+def _add(store: Todos, wanted: Fields, on: str) -> ChangeOutcome:
     if wanted.status != "pending":  # The user's own version of one that changed elsewhere.
         number = store.add(wanted.task, wanted.due, wanted.priority, on).number
-        return Outcome(number=store.update(number, status=wanted.status).number)
+        return ChangeOutcome(number=store.update(number, status=wanted.status).number)
     added = store.add_once([wanted.task], on, wanted.due, wanted.priority)
     todo = (added.new or added.already_there)[0]
-    return Outcome(number=todo.number, notice="" if added.new else f"“{todo.task}” was there already.")
+    return ChangeOutcome(number=todo.number, notice="" if added.new else f"“{todo.task}” was there already.")
 
 
-def _edit(store: Todos, change: EditTodo, todo: Todo | None, move_to: str | None) -> Outcome:
+def _edit(store: Todos, change: EditTodo, todo: Todo | None, move_to: str | None) -> ChangeOutcome:
     """Changes to different fields are merged. Other words may be another thing, so they always clash."""
     if todo is None:
-        return Outcome(clash=Clash(theirs=None, fields=[]))
+        return ChangeOutcome(clash=Clash(theirs=None, fields=[]))
     wanted = change.wanted.model_dump(exclude_unset=True, exclude={"list"})
     mine = _differences(change.seen.model_copy(update=wanted), todo)
     clashing = [field for field in _differences(change.seen, todo) if field in mine and field in ("task", *wanted)]
@@ -131,18 +133,20 @@ def _edit(store: Todos, change: EditTodo, todo: Todo | None, move_to: str | None
         clashing.append("list")
     if clashing:
         fields = [*dict.fromkeys([*mine, *clashing])] if "task" in clashing else clashing
-        return Outcome(clash=Clash(theirs=asdict(todo) | {"key": todo.number}, fields=fields))
+        return ChangeOutcome(clash=Clash(theirs=asdict(todo) | {"key": todo.number}, fields=fields))
     saved = store.update(todo.number, version=todo.version, list=move_to, **wanted)
     is_stuck = saved.repeats and wanted.get("status") == "completed" != todo.status and not saved.successor
-    return Outcome(notice=f"He can't work out “{saved.repeats}”, so add the next one yourself." if is_stuck else "")
+    return ChangeOutcome(
+        notice=f"He can't work out “{saved.repeats}”, so add the next one yourself." if is_stuck else ""
+    )
 
 
-def _remove(store: Todos, found: Sequence[tuple[SeenTodo, Todo]], heading: str | None) -> Outcome:
+def _remove(store: Todos, found: Sequence[tuple[SeenTodo, Todo]], heading: str | None) -> ChangeOutcome:
     unchanged = [todo for seen, todo in found if not _differences(seen, todo) and heading in (None, todo.list)]
     gone = set(store.delete_unchanged({(todo.number, todo.version) for todo in unchanged}, heading or ""))
     kept = store.list(on=heading) if heading in store.lists() else [todo for _, todo in found if todo not in gone]
     names = _named([todo.task for todo in kept])
-    return Outcome(notice=f"Kept {names}, because of a change made elsewhere." if kept else "")
+    return ChangeOutcome(notice=f"Kept {names}, because of a change made elsewhere." if kept else "")
 
 
 def _differences(seen: Fields, todo: Todo) -> list[str]:

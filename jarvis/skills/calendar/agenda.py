@@ -114,7 +114,7 @@ class Agenda:
                         try:
                             found = events.between(series, start, end, calendar.owner)
                             yield from (Entry(event, resource, calendar) for event in found)
-                        except events.Unreadable:
+                        except events.UnreadableEvent:
                             self._unreadable.append((series.parts[0].title, calendar.collection.name))
 
 

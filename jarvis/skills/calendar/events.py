@@ -20,7 +20,7 @@ SERIES_KEPT = 20_000
 _ENDLESS = re.compile(r"FREQ=(SECONDLY|MINUTELY)|INTERVAL=[-0]*(;|$)")
 
 
-class Unreadable(Exception):
+class UnreadableEvent(Exception):
     """It may fall in the span, but when is not known."""
 
 
@@ -95,7 +95,7 @@ def between(series: Series, start: datetime, end: datetime, owner: Collection[st
         margin = timedelta() if reader.is_sure else 2 * WIDEST_OFFSET
         found = [reader.occurrence(each) for each in reader.between(start - margin, end + margin)]
     except Exception as error:  # Damage comes out of the libraries as errors of many kinds.
-        raise Unreadable from error
+        raise UnreadableEvent from error
     found = [
         each
         for each in found
@@ -103,7 +103,7 @@ def between(series: Series, start: datetime, end: datetime, owner: Collection[st
         and not any(one.has_declined and one.address in owner for one in people(each.part, "ATTENDEE"))
     ]
     if found and not reader.is_sure:
-        raise Unreadable
+        raise UnreadableEvent
     return found
 
 

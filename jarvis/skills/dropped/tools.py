@@ -7,7 +7,7 @@ from pathlib import Path
 from jarvis.core import files
 from jarvis.core.errors import JarvisError, Problem
 from jarvis.memory import additions
-from jarvis.memory.additions import Addition, Record
+from jarvis.memory.additions import AddedLine, AdditionRecord
 from jarvis.memory.sheet import Sheet, editing
 from jarvis.tools.base import Context, declare
 from jarvis.tools.permissions import is_locked_out
@@ -17,7 +17,7 @@ from jarvis.tools.undo import LIMIT_BYTES, undoable
 MOST_NAMED = 5
 
 
-def dropped(context: Context) -> dict[Path, list[Addition]]:
+def dropped(context: Context) -> dict[Path, list[AddedLine]]:
     return {path: record.dropped for path, record in _records(context) if record.dropped}
 
 
@@ -36,7 +36,7 @@ def tell(context: Context, commit: Callable[[], None]) -> Iterator[str]:
             yield context.say("dropped.told", file=path.name, lines=_named(context, untold))
 
 
-def _records(context: Context) -> Iterator[tuple[Path, Record]]:
+def _records(context: Context) -> Iterator[tuple[Path, AdditionRecord]]:
     for path in additions.watched_files(context.home.box / "todo", context.home.memory):
         with suppress(JarvisError, OSError):  # Whatever needs that file says what is wrong with it.
             yield path, additions.read(path, *_version_of(path))
@@ -61,7 +61,7 @@ def put_back_dropped_lines(context: Context) -> Result:
     )
 
 
-def _named(context: Context, lines: Sequence[Addition]) -> str:
+def _named(context: Context, lines: Sequence[AddedLine]) -> str:
     names = [each.text for each in lines if not additions.is_heading(each.line)] or [lines[0].text.lstrip("# ")]
     if len(names) > MOST_NAMED:
         names[MOST_NAMED - 1 :] = [context.say("dropped.more", count=len(names) - MOST_NAMED + 1)]

@@ -22,17 +22,17 @@ from jarvis.understanding.actions import Known
 from jarvis.understanding.slots import Ends
 
 
-class Stored(NamedTuple):
+class StoredLists(NamedTuple):
     todos: Sequence[Todo] = ()
     names: Sequence[str] = ()
 
 
-def stored(context: Context) -> Stored:
+def stored(context: Context) -> StoredLists:
     """Nothing if it can't or mayn't be read. The tool then says why."""
     with suppress(JarvisError, OSError):
         if (store := Todos(context.home)).path.exists() and not is_locked_out(context):
-            return Stored(*store.overview())
-    return Stored()
+            return StoredLists(*store.overview())
+    return StoredLists()
 
 
 def list_in_use(known: Known) -> str:

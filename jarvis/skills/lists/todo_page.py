@@ -106,7 +106,7 @@ class TodoPage:
     def _add_heading(self, name: str) -> int:
         lines = self.sheet.lines
         place = self._end_of_text(max([-1, *self.todos, *self.headings]) + 1, len(lines))
-        for line in [""] * bool(place and lines[place - 1].strip()) + [f"## {name}"]:
+        for line in ["", f"## {name}"] if place and lines[place - 1].strip() else [f"## {name}"]:
             self.sheet.insert(place, line)
             place += 1
         return place

@@ -43,7 +43,7 @@ class Level(Result):
 
 @dataclass(frozen=True)
 class NowPlaying(Result):
-    track: players.Playing | None
+    track: players.PlayerStatus | None
 
     def reply(self, say: Wording) -> str:
         if not self.track:

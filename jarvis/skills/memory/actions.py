@@ -7,7 +7,7 @@ from jarvis.core import soul
 from jarvis.core.errors import Missing
 from jarvis.memory.facts import Fact, Facts
 from jarvis.skills.memory import restating, tools
-from jarvis.skills.memory.fitting import Asks, Phrase, about, fit
+from jarvis.skills.memory.fitting import Asks, ComparedText, about, fit
 from jarvis.understanding.actions import ForTheModel, Known, Plan, Say, action, call
 
 MOST_SPELLED_LETTERS = 40
@@ -19,7 +19,7 @@ def remember(known: Known, text: str = "", only_a_statement: bool = False, needs
     """With no "that" before it, the text may be anything: "remember the Alamo", "remember me"."""
     if not text:
         raise Missing("memory.what", slot="text")
-    fact = Phrase(text, known.language)
+    fact = ComparedText(text, known.language)
     is_a_question = known.said.endswith("?") and not re.search(known.say.words("memory.polite"), known.said)
     if is_a_question or fact.starts_with_a_verb or (not fact.is_statement and (only_a_statement or not fact.words[1:])):
         return None
@@ -35,7 +35,7 @@ def remember_too(known: Known, text: str, needs_a_subject: bool = False) -> Plan
     """Right after "remember", as in "and that Tom is 7"."""
     if known.topic.get("last_action") not in ("remember", "remember_too"):
         return None
-    if needs_a_subject and not Phrase(text, known.language).halves[0].keys:
+    if needs_a_subject and not ComparedText(text, known.language).halves[0].keys:
         return None
     return remember(known, text, only_a_statement=True)
 
@@ -43,7 +43,7 @@ def remember_too(known: Known, text: str, needs_a_subject: bool = False) -> Plan
 @action(free_text="verbatim")
 def restate(known: Known, text: str, old: str = "") -> Plan:
     """A whole statement, or the new value of what is named `old`."""
-    said = Phrase(text, known.language)
+    said = ComparedText(text, known.language)
     if known.said.endswith("?") and not old:
         return None
     if old:
@@ -55,13 +55,13 @@ def restate(known: Known, text: str, old: str = "") -> Plan:
 @action(free_text="verbatim")
 def recall(known: Known, text: str, asks: Asks = "thing", is_from_memory: bool = False, old: str = "") -> Plan:
     """Any question comes here, so one that no fact answers is left to whoever else can. `old` is its first part."""
-    question = Phrase(f"{old} {text}", known.language)
+    question = ComparedText(f"{old} {text}", known.language)
     fitting, _ = _fitting(known, question, asks)
     if len(fitting) == 1:
         return call(tools.tell_memories, ids=[fitting[0].id])
     if fitting:
         return ForTheModel(known.say("memory.several_fit"))
-    is_private = _is_private(question, asks, Phrase(known.said, known.language))
+    is_private = _is_private(question, asks, ComparedText(known.said, known.language))
     return ForTheModel(known.say("memory.do_not_know")) if is_from_memory or is_private else None
 
 
@@ -78,12 +78,12 @@ def recall_name(known: Known) -> Plan:
 @action(free_text="verbatim")
 def recall_about(known: Known, text: str, is_from_memory: bool = False) -> Plan:
     """To know about Paris is not to know that the user lives there, unless they ask what they have told him."""
-    topic = Phrase(text, known.language)
+    topic = ComparedText(text, known.language)
     is_from_memory |= topic.has("own")
     facts = [
         fact
         for fact in about(known, topic)
-        if is_from_memory or Phrase(fact.content, known.language).keys[0] in topic.keys
+        if is_from_memory or ComparedText(fact.content, known.language).keys[0] in topic.keys
     ]
     if facts:
         return call(tools.tell_memories, ids=[fact.id for fact in facts])
@@ -98,10 +98,10 @@ def list_memories(known: Known) -> Plan:
 @action(free_text="verbatim")
 def forget(known: Known, text: str, asks: Asks = "thing", is_from_memory: bool = False) -> Plan:
     """ "Forget the milk" is seldom about a fact, so a near match is asked about only if his memory is plainly meant."""
-    named = Phrase(text, known.language)
+    named = ComparedText(text, known.language)
     fitting, is_exact = _fitting(known, named, asks)
     related = about(known, named)
-    quoted = [fact for fact in related if _says_the_same(named, Phrase(fact.content, known.language))]
+    quoted = [fact for fact in related if _says_the_same(named, ComparedText(fact.content, known.language))]
     is_from_memory |= asks != "thing"
     is_sure = is_exact and (is_from_memory or named.is_personal or len(named.keys) > 1)
     if len(sure := quoted or (fitting if is_sure else [])) == 1:
@@ -114,10 +114,10 @@ def forget(known: Known, text: str, asks: Asks = "thing", is_from_memory: bool =
 @action(free_text="verbatim")
 def no_longer(known: Known, text: str, old: str = "") -> Plan:
     """A fact that has stopped being true would be told wrongly, so he offers to forget it."""
-    denied = Phrase(f"{old} {text}", known.language)
+    denied = ComparedText(f"{old} {text}", known.language)
     if not (old or denied.is_negative) or known.said.endswith("?"):
         return None
-    facts = {fact.id: Phrase(fact.content, known.language) for fact in about(known, denied)}
+    facts = {fact.id: ComparedText(fact.content, known.language) for fact in about(known, denied)}
     stale = [name for name, fact in facts.items() if set(fact.keys) == set(denied.keys) and not fact.is_negative]
     return call(tools.forget_one_of, ids=stale) if stale else None
 
@@ -153,19 +153,19 @@ def learn_spelling(known: Known, text: str) -> Plan:
     return replace(call(tools.save_memory, content=fact, replaces="none"), tell=lambda _: learned)
 
 
-def _fitting(known: Known, question: Phrase, asks: Asks) -> tuple[list[Fact], bool]:
+def _fitting(known: Known, question: ComparedText, asks: Asks) -> tuple[list[Fact], bool]:
     """The facts that answer it best, and whether they do so exactly."""
-    fits = {fact: fit(question, asks, Phrase(fact.content, known.language)) for fact in about(known, question)}
+    fits = {fact: fit(question, asks, ComparedText(fact.content, known.language)) for fact in about(known, question)}
     exact = [fact for fact, how in fits.items() if how == "exact"]
     return exact or [fact for fact, how in fits.items() if how], bool(exact)
 
 
-def _says_the_same(one: Phrase, other: Phrase) -> bool:
+def _says_the_same(one: ComparedText, other: ComparedText) -> bool:
     is_alike = one.has("speakers") == other.has("speakers") and one.is_negative == other.is_negative
     return set(one.keys) == set(other.keys) and one.is_statement and is_alike
 
 
-def _is_private(question: Phrase, asks: Asks, said: Phrase) -> bool:
+def _is_private(question: ComparedText, asks: Asks, said: ComparedText) -> bool:
     """Only the user could have told him. A near miss of "where", such as "we're", asks nothing."""
     if asks == "whether" or (asks == "place" and not said.has("where")):
         return False

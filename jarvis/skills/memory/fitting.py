@@ -23,7 +23,7 @@ _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 
 @dataclass(frozen=True)
-class Phrase:
+class ComparedText:
     text: str
     language: str
 
@@ -50,10 +50,10 @@ class Phrase:
         return self.keys[languages.words(self.language, "memory.head")] if self.keys else ""
 
     @cached_property
-    def halves(self) -> tuple["Phrase", "Phrase"]:
+    def halves(self) -> tuple["ComparedText", "Phrase"]:
         """The subject and its value, both empty in a statement of another shape."""
         subject, value = subject_and_value(self.text, self.language)
-        return Phrase(subject, self.language), Phrase(value, self.language)
+        return ComparedText(subject, self.language), ComparedText(value, self.language)
 
     def has(self, *kinds: str) -> bool:
         return any(not self._listed(kind).isdisjoint(self.words) for kind in kinds)
@@ -80,40 +80,44 @@ class Phrase:
         return self.text[:1].isupper() and self.keys[:1] == [stem(self.words[0], self.language)]
 
     @property
-    def from_the_name(self) -> "Phrase | None":
+    def from_the_name(self) -> "ComparedText | None":
         """ "Priya is six", of "my niece Priya is six"."""
         owner, kind, rest = [*self.text.split(" ", 2), "", ""][:3]
-        is_introduced = Phrase(owner, self.language).has("own", "possessive") and kind.isalpha() and kind.islower()
-        return Phrase(rest, self.language) if is_introduced and rest[:1].isupper() else None
+        is_introduced = (
+            ComparedText(owner, self.language).has("own", "possessive") and kind.isalpha() and kind.islower()
+        )
+        return ComparedText(rest, self.language) if is_introduced and rest[:1].isupper() else None
 
     def holds(self, read: Reader) -> bool:
         words = Words(split(self.text), self.language, is_spoken=True)
         return any(True for start in range(len(words.words)) for _ in read(words, start))
 
-    def parted_at_a_place(self) -> tuple["Phrase", "Phrase"]:
+    def parted_at_a_place(self) -> tuple["ComparedText", "Phrase"]:
         places = self._listed("places")
         at = next((place for place, word in enumerate(self.words) if word in places and place), len(self.words))
-        return Phrase(" ".join(self.words[:at]), self.language), Phrase(" ".join(self.words[at:]), self.language)
+        return ComparedText(" ".join(self.words[:at]), self.language), ComparedText(
+            " ".join(self.words[at:]), self.language
+        )
 
     def _listed(self, kind: str) -> set[str]:
         return set(languages.words(self.language, f"memory.{kind}").split())
 
 
-def about(known: Known, topic: Phrase) -> list[Fact]:
+def about(known: Known, topic: ComparedText) -> list[Fact]:
     """Those that hold all its key words."""
     found: Sequence[Fact] = known.look(lambda context: Facts(context.home).holding(topic.clues)) if topic.keys else ()
     distinct = {fact.id: fact for fact in found}.values()
-    return [fact for fact in distinct if set(topic.keys) <= set(Phrase(fact.content, known.language).keys)]
+    return [fact for fact in distinct if set(topic.keys) <= set(ComparedText(fact.content, known.language).keys)]
 
 
-def are_alike(one: Phrase, other: Phrase) -> bool:
+def are_alike(one: ComparedText, other: ComparedText) -> bool:
     """Whether both give a place, a time or an amount."""
     values = [each.halves[1] if each.halves[1].text else each for each in (one, other)]
     kinds: tuple[Asks, ...] = ("place", "time", "amount")
     return any(all(_is_a(kind, value) for value in values) for kind in kinds)
 
 
-def fit(question: Phrase, asks: Asks, fact: Phrase) -> Literal["exact", "narrower", ""]:
+def fit(question: ComparedText, asks: Asks, fact: ComparedText) -> Literal["exact", "narrower", ""]:
     """The garage code is a "narrower" answer to a question about the code."""
     wanted = set(question.keys)
     if not wanted or not wanted <= set(fact.keys) or question.has("pointing"):
@@ -140,7 +144,7 @@ def fit(question: Phrase, asks: Asks, fact: Phrase) -> Literal["exact", "narrowe
         # What is asked about is then who does what: "Anna likes", or with the user only the verb.
         if fact.has("speakers") != question.is_personal:
             return ""
-        subject = Phrase(" ".join(fact.keys[: 1 if fact.has("speakers") else 2]), fact.language)
+        subject = ComparedText(" ".join(fact.keys[: 1 if fact.has("speakers") else 2]), fact.language)
         return "exact" if set(fact.keys[: len(subject.words)]) <= wanted and _is_a(asks, fact) else ""
     if not subject.keys or not _is_a(asks, value):
         return ""
@@ -151,7 +155,7 @@ def fit(question: Phrase, asks: Asks, fact: Phrase) -> Literal["exact", "narrowe
     return "narrower" if is_narrower and not may_be_anothers else ""
 
 
-def _settles(question: Phrase, fact: Phrase) -> bool:
+def _settles(question: ComparedText, fact: ComparedText) -> bool:
     """It names the fact's subject, and something that is said of it: "is Tom allergic", but not "is Tom in"."""
     wanted, subject = set(question.keys), set(fact.halves[0].keys)
     if fact.has("speakers") and not subject:
@@ -159,7 +163,7 @@ def _settles(question: Phrase, fact: Phrase) -> bool:
     return (subject or {fact.keys[0]}) < wanted and not question.has("speakers")
 
 
-def _is_a(asks: Asks, answer: Phrase) -> bool:
+def _is_a(asks: Asks, answer: ComparedText) -> bool:
     if asks == "place":
         return answer.has("places")
     if asks == "time":

@@ -9,7 +9,7 @@ from jarvis.desktop import players
 from jarvis.languages.spelling import plain
 from jarvis.skills.music import names, playing, tools, wishes
 from jarvis.skills.music.results import described
-from jarvis.skills.music.search import Found
+from jarvis.skills.music.search import FoundMusic
 from jarvis.skills.music.wishes import Kind, Wish
 from jarvis.skills.timers import actions as timers
 from jarvis.skills.timers.store import Timers
@@ -37,7 +37,7 @@ def play(known: Known, text: str, shuffle: bool = False, verb: Verb = "play") ->
     return call(tools.play, what=text, shuffle=shuffle or None)
 
 
-def _is_about_music(known: Known, verb: Verb, text: str, meant: Wish, found: Found) -> bool:
+def _is_about_music(known: Known, verb: Verb, text: str, meant: Wish, found: FoundMusic) -> bool:
     """The less the verb says, the more the words must: "switch on the lights" asks for no song of that name."""
     kinds, is_a_bare_name = {fit.wish.kind for fit in found.fits}, meant == Wish(meant.name) != Wish()
     if verb == "put on" and not found.is_named:
@@ -130,12 +130,12 @@ def wake_with(known: Known, text: str, time: str = "") -> Plan:
     return replace(alarm, arguments=alarm.arguments | {"sound": text}) if isinstance(alarm, Call) else None
 
 
-def _found(known: Known, wish: Wish) -> Found:
+def _found(known: Known, wish: Wish) -> FoundMusic:
     """A damaged STATIONS.md is for the tool to tell of, and must not take "turn on the lights" with it."""
     try:
         return known.look(playing.search).find(wish, known.language)
     except (JarvisError, OSError):
-        return Found([])
+        return FoundMusic([])
 
 
 def _holds(known: Known, pattern: str, text: str) -> bool:

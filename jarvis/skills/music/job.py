@@ -12,7 +12,7 @@ from jarvis.core.home import Home
 from jarvis.desktop import session
 from jarvis.desktop.mpv import SOCKET_NAME, Mpv
 from jarvis.skills.music import player
-from jarvis.skills.music.listening import Listened, Listening
+from jarvis.skills.music.listening import Listened, ListeningHistory
 
 LOOK_SECONDS = 1.0
 KEEP_PLACE_EVERY_SECONDS = 2
@@ -48,7 +48,7 @@ def run(home: Home, options: list[str], listened: dict[str, Any] | None) -> None
 
 class _Place:
     def __init__(self, home: Home, listened: Listened) -> None:
-        self._listening, self._kept = Listening(home), listened
+        self._listening, self._kept = ListeningHistory(home), listened
         self._seconds, self._length_seconds = listened.seconds, 0.0
 
     def look(self, mpv: Mpv) -> None:

@@ -21,7 +21,7 @@ class Listened(BaseModel):
     is_finished: bool = False
 
 
-class Listening:
+class ListeningHistory:
     def __init__(self, home: Home) -> None:
         self.path = home.state / "listening.json"
 

@@ -11,9 +11,9 @@ from jarvis.core.errors import NotUnderstood, Problem, Unclear
 from jarvis.memory.matching import either
 from jarvis.skills.music import feeds, player, stations, tracks, wishes
 from jarvis.skills.music.library import Library
-from jarvis.skills.music.listening import Listened, Listening
-from jarvis.skills.music.results import Playing, PlayingEpisode, described
-from jarvis.skills.music.search import MOST_QUEUED_TRACKS, Fit, Found, Search
+from jarvis.skills.music.listening import Listened, ListeningHistory
+from jarvis.skills.music.results import MusicStarted, PlayingEpisode, described
+from jarvis.skills.music.search import MOST_QUEUED_TRACKS, FoundMusic, MusicSearch, NameFit
 from jarvis.skills.music.settings import Music
 from jarvis.skills.music.stations import Station
 from jarvis.skills.music.wishes import Wish
@@ -24,14 +24,14 @@ CATCH_UP_SECONDS = 1.5
 MOST_CHOICES = 20
 
 
-def search(context: Context) -> Search:
-    heard = Listening(context.home).read()
+def search(context: Context) -> MusicSearch:
+    heard = ListeningHistory(context.home).read()
     podcasts = {each.name for each in heard if each.episode}
     listed = [each._replace(had_episodes=each.name in podcasts) for each in stations.read(context.home).stations]
-    return Search(Library.of(context.home, context.settings), listed, [each.name for each in heard])
+    return MusicSearch(Library.of(context.home, context.settings), listed, [each.name for each in heard])
 
 
-def find(context: Context, wish: Wish) -> Found:
+def find(context: Context, wish: Wish) -> FoundMusic:
     """Among the owner's own, which may have just arrived, and else in the directory of stations."""
     own = search(context)
     if (found := own.find(wish, context.language)).is_named:
@@ -43,7 +43,7 @@ def find(context: Context, wish: Wish) -> Found:
     if (directory := context.settings.of(Music).radio_browser) and (name := station_in(wish, context.language)):
         from jarvis.skills.music import radio_browser
 
-        listed = Search(own.library, radio_browser.search(directory, name, context.language))
+        listed = MusicSearch(own.library, radio_browser.search(directory, name, context.language))
         return listed.find(Wish(name, "station"), context.language)
     if not is_up_to_date and own.library.is_behind():
         raise Problem("music.still_reading")
@@ -55,7 +55,7 @@ def station_in(wish: Wish, language: str) -> str:
     return next((each.name for each in wishes.of(wish, language) if each.kind == "station" and not each.by), "")
 
 
-def question(say: Wording, found: Found, arguments: Callable[[Wish], dict[str, str]]) -> Unclear:
+def question(say: Wording, found: FoundMusic, arguments: Callable[[Wish], dict[str, str]]) -> Unclear:
     meant = [fit.wish for fit in found.fits[:MOST_CHOICES]]
     kinds_differ = len({wish.kind for wish in meant}) > 1
     choices = {described(wish, say, with_kind=kinds_differ): arguments(wish) for wish in meant}
@@ -83,7 +83,7 @@ def nothing(context: Context, wish: Wish) -> Problem:
     return failure("music.not_found", name=described(meant._replace(kind="track"), context.say))
 
 
-def begin(context: Context, fit: Fit, shuffle: bool, episode: feeds.Which) -> Playing | PlayingEpisode:
+def begin(context: Context, fit: NameFit, shuffle: bool, episode: feeds.Which) -> MusicStarted | PlayingEpisode:
     if fit.station:
         return _begin_station(context, fit.station, episode)
     queue = [os.fsdecode(track.path) for track in fit.tracks]
@@ -98,12 +98,12 @@ def begin(context: Context, fit: Fit, shuffle: bool, episode: feeds.Which) -> Pl
         raise Problem("music.gone", what=described(fit.wish, context.say))
     if not player.start(context.home, context.settings, described(fit.wish, context.say), queue):
         raise Problem("music.damaged", name=Path(queue[0]).name)
-    return Playing(fit.wish, shuffle)
+    return MusicStarted(fit.wish, shuffle)
 
 
-def _begin_station(context: Context, station: Station, which: feeds.Which) -> Playing | PlayingEpisode:
-    listening, name = Listening(context.home), station.name
-    result: Playing | PlayingEpisode
+def _begin_station(context: Context, station: Station, which: feeds.Which) -> MusicStarted | PlayingEpisode:
+    listening, name = ListeningHistory(context.home), station.name
+    result: MusicStarted | PlayingEpisode
     if station.is_listed and (episodes := feeds.episodes(station, context.language)):
         episode, seconds = feeds.choose(name, episodes, which, listening.read())
         address, label = episode.address, f"{name} - {episode.title}"
@@ -113,7 +113,7 @@ def _begin_station(context: Context, station: Station, which: feeds.Which) -> Pl
         )
     else:
         address, label = station.address, name
-        listened, result = Listened(name=name), Playing(Wish(name, "station"))
+        listened, result = Listened(name=name), MusicStarted(Wish(name, "station"))
     if not player.start(context.home, context.settings, name, [address], listened, label):
         failed = "dead_episode" if listened.episode else "dead_address" if station.is_listed else "dead_stream"
         raise Problem(f"music.{failed}", name=name)

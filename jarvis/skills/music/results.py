@@ -13,7 +13,7 @@ def described(wish: Wish, say: Wording, *, with_kind: bool = False) -> str:
 
 
 @dataclass(frozen=True)
-class Playing(Result):
+class MusicStarted(Result):
     wish: Wish
     is_shuffled: bool = False
 

@@ -29,7 +29,7 @@ _TAGS: dict[Kind, tuple[Tag, ...]] = {
 }
 
 
-class Fit(NamedTuple):
+class NameFit(NamedTuple):
     wish: Wish
     """What names it for sure, as the library spells it."""
     score: float
@@ -37,8 +37,8 @@ class Fit(NamedTuple):
     station: Station | None = None
 
 
-class Found(NamedTuple):
-    fits: list[Fit]
+class FoundMusic(NamedTuple):
+    fits: list[NameFit]
     """The best, and any that are as good."""
 
     @property
@@ -52,14 +52,14 @@ class Found(NamedTuple):
 
 
 @dataclass
-class Search:
+class MusicSearch:
     library: Library
     stations: Sequence[Station]
     last_heard: Sequence[str] = ()
     """The names of stations and podcasts, the latest first."""
     _tracks: dict[tuple[Tag, str], list[Track]] = field(default_factory=dict)
 
-    def find(self, wish: Wish, language: str) -> Found:
+    def find(self, wish: Wish, language: str) -> FoundMusic:
         readings = wishes.of(wish, language)
         halves = filter(self._is_by_an_artist, wishes.without_a_by(wish))
         return self._first_found((readings, False), (halves, False), (readings, True))
@@ -67,15 +67,15 @@ class Search:
     def _is_by_an_artist(self, wish: Wish) -> bool:
         return any(each.fit >= names.SOUNDS_THE_SAME for each in self.library.named(wish.by, ("artist",)))
 
-    def _first_found(self, *attempts: tuple[Iterable[Wish], bool]) -> Found:
+    def _first_found(self, *attempts: tuple[Iterable[Wish], bool]) -> FoundMusic:
         for readings, nearly in attempts:
             fits_of_each = [list(self._fits(wish, nearly)) for wish in readings]
             if best := max((fit.score for fits in fits_of_each for fit in fits), default=0):
                 as_good = ([fit for fit in fits if fit.score > best - AS_GOOD] for fits in fits_of_each)
-                return Found(self._distinct(next(filter(None, as_good))))
-        return Found([])
+                return FoundMusic(self._distinct(next(filter(None, as_good))))
+        return FoundMusic([])
 
-    def _fits(self, wish: Wish, nearly: bool) -> Iterator[Fit]:
+    def _fits(self, wish: Wish, nearly: bool) -> Iterator[NameFit]:
         if wish.by:
             yield from self._works(wish, nearly)
         elif not wish.name:
@@ -88,7 +88,7 @@ class Search:
                 score = min(score, names.NOT_QUITE_SURE) if is_doubtful else score
                 yield from _grouped(tag, name, self._tracks_of(tag, name), score)
 
-    def _works(self, wish: Wish, nearly: bool) -> Iterator[Fit]:
+    def _works(self, wish: Wish, nearly: bool) -> Iterator[NameFit]:
         if wish.kind not in ("any", "artist", "album", "track"):
             return
         owners = self.library.named(wish.by, ("artist", "album") if wish.name else ("artist",), nearly=nearly)
@@ -98,9 +98,9 @@ class Search:
                 albums = sorted({track.album for track in theirs} - {""})
                 if wish.kind == "album" and albums and not owners[1:]:
                     album = random.choice(albums)
-                    yield Fit(Wish(album, "album", owner), owner_score, [t for t in theirs if t.album == album])
+                    yield NameFit(Wish(album, "album", owner), owner_score, [t for t in theirs if t.album == album])
                 else:
-                    yield Fit(Wish(owner, "artist"), owner_score, theirs)
+                    yield NameFit(Wish(owner, "artist"), owner_score, theirs)
                 continue
             for tag in (each for each in _TAGS[wish.kind] if each in ("album", "title") and each != owner_tag):
                 for name, score in self._among(wish.name, tag, theirs, nearly).items():
@@ -118,7 +118,7 @@ class Search:
         scores = {name: self._likeness(said, name) for name in their_names}
         return {name: score for name, score in scores.items() if score >= names.WORTH_ASKING}
 
-    def _stations(self, wish: Wish, nearly: bool) -> Iterator[Fit]:
+    def _stations(self, wish: Wish, nearly: bool) -> Iterator[NameFit]:
         if wish.kind in ("any", "station", "podcast", "news"):
             for station in self.stations:
                 score = self._likeness(wish.name, station.name)
@@ -127,7 +127,7 @@ class Search:
                 if score >= (names.WORTH_ASKING if nearly else names.PART_OF_IT):
                     yield _of_station(station, score)
 
-    def _anything(self, kind: Kind) -> Iterator[Fit]:
+    def _anything(self, kind: Kind) -> Iterator[NameFit]:
         if kind == "news":
             news = [station for station in self.stations if station.is_news]
             # One that is called just "News" is the owner's choice.
@@ -141,12 +141,12 @@ class Search:
             if kind == "album" and (track := random.choice(some)).album:
                 yield from self._works(Wish(track.album, "album", track.artist), nearly=False)
             else:
-                yield Fit(Wish(), names.SAME, some)
+                yield NameFit(Wish(), names.SAME, some)
         elif kind in ("any", "station"):
             streams = [station for station in self.stations if not station.seems_a_podcast]
             yield from map(_of_station, self._latest(streams) or streams[:1])
         elif kind == "playlist":
-            yield from (Fit(Wish(t.playlist, kind), names.SAME, [t]) for t in self.library.playlists())
+            yield from (NameFit(Wish(t.playlist, kind), names.SAME, [t]) for t in self.library.playlists())
 
     def _latest(self, stations: list[Station]) -> list[Station]:
         return [station for name in self.last_heard for station in stations if station.name == name][:1]
@@ -162,9 +162,9 @@ class Search:
             names.likeness(names.key(said, language), names.key(way, language)) for way in names.ways_to_say(name)
         )
 
-    def _distinct(self, fits: list[Fit]) -> list[Fit]:
+    def _distinct(self, fits: list[NameFit]) -> list[NameFit]:
         """One artist under two spellings is one, and so is a song on two albums. An album covers its title track."""
-        kept: dict[tuple[str, ...], Fit] = {}
+        kept: dict[tuple[str, ...], NameFit] = {}
         for fit in sorted(fits, key=lambda fit: (len(fit.wish.name), len(fit.wish.by))):
             name, by = (names.key(names.shortest(part), self.library.language).spelling for part in fit.wish[::2])
             first = kept.setdefault(identity := (name, fit.wish.kind, by), fit)
@@ -184,15 +184,15 @@ class Search:
         return [fit for identity, fit in kept.items() if not is_covered(*identity)]
 
 
-def _of_station(station: Station, score: float = names.SAME) -> Fit:
-    return Fit(Wish(station.name, "podcast" if station.seems_a_podcast else "station"), score, station=station)
+def _of_station(station: Station, score: float = names.SAME) -> NameFit:
+    return NameFit(Wish(station.name, "podcast" if station.seems_a_podcast else "station"), score, station=station)
 
 
-def _grouped(tag: Tag, name: str, tracks: Iterable[Track], score: float) -> Iterator[Fit]:
+def _grouped(tag: Tag, name: str, tracks: Iterable[Track], score: float) -> Iterator[NameFit]:
     """Songs and albums of one name are told apart by their artists."""
     if tag not in ("title", "album"):
         if tracks := list(tracks):
-            yield Fit(Wish(name, tag), score, tracks)
+            yield NameFit(Wish(name, tag), score, tracks)
         return
     groups: dict[str, list[Track]] = defaultdict(list)
     for track in tracks:
@@ -200,6 +200,6 @@ def _grouped(tag: Tag, name: str, tracks: Iterable[Track], score: float) -> Iter
     for group in groups.values():
         [(artist, _)] = Counter(track.artist for track in group).most_common(1)
         if tag == "title":
-            yield Fit(Wish(name, "track", artist), score, group[:1])
+            yield NameFit(Wish(name, "track", artist), score, group[:1])
         else:
-            yield Fit(Wish(name, "album", group[0].album_artist or artist), score, group)
+            yield NameFit(Wish(name, "album", group[0].album_artist or artist), score, group)

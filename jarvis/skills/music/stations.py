@@ -40,7 +40,7 @@ class Station(NamedTuple):
         return not NEWS_WORDS.isdisjoint(plain(f"{self.heading} {self.name}").split())
 
 
-class Listing(NamedTuple):
+class StationList(NamedTuple):
     stations: list[Station]
     unusable_lines: list[int]
     """Those with an address but no name, or with one that is not of the web."""
@@ -54,8 +54,8 @@ def is_web_address(address: str) -> bool:
     return address.isprintable() and bool(re.fullmatch(r"(?i)https?://[^\s/]\S*", address))
 
 
-def read(home: Home) -> Listing:
-    listing, heading = Listing([], []), ""
+def read(home: Home) -> StationList:
+    listing, heading = StationList([], []), ""
     for place, line in live_lines(files.read_text(path(home), LIMIT_BYTES).split("\n")):
         line = re.sub(r"<!--.*?-->|~~.*?~~", "", line[:LONGEST_LINE_CHARACTERS])
         if not (found := _ADDRESS.search(line)):
