@@ -57,4 +57,9 @@ def _is_idle(recognizer: Recognizer, heard: Placed, reason: range, request: rang
         for span in pieces.spans(kind, heard):
             if span.start in reason and any(words[at].removesuffix("s") not in repeated for at in span):
                 return False
+    # In "the pasta's done, cancel the timer", only the reason tells which timer.
+    if not words.past("common.speakers", reason.start) and any(words.past("common.counted", at) for at in request):
+        found = recognizer.match(heard.said(request.start, request.stop))
+        if found and not found.intent.slots:
+            return False
     return recognizer.match(heard.said(reason.start, reason.stop)) is None

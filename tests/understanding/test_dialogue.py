@@ -130,6 +130,7 @@ def test_and_so_in_french(home, turns, result):
         "set a pasta timer for 9 minutes and a sauce timer for 20 minutes > make that 15",
         "remind me at 5 to call Sam > no, Tom",
         "wake me at 7 > what about Thursday",
+        "set a rice timer for 10 minutes > the pasta's done, cancel the timer",
         "remind me at 6 pm to turn the heating on > change the heating to 9 pm",
         "wake me at 7 > add milk and order a pizza",
         "wake me at 7 > set a timer for twenty, twenty five minutes",

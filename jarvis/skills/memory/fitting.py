@@ -50,7 +50,7 @@ class ComparedText:
         return self.keys[languages.words(self.language, "memory.head")] if self.keys else ""
 
     @cached_property
-    def halves(self) -> tuple["ComparedText", "Phrase"]:
+    def halves(self) -> tuple["ComparedText", "ComparedText"]:
         """The subject and its value, both empty in a statement of another shape."""
         subject, value = subject_and_value(self.text, self.language)
         return ComparedText(subject, self.language), ComparedText(value, self.language)
@@ -92,7 +92,7 @@ class ComparedText:
         words = Words(split(self.text), self.language, is_spoken=True)
         return any(True for start in range(len(words.words)) for _ in read(words, start))
 
-    def parted_at_a_place(self) -> tuple["ComparedText", "Phrase"]:
+    def parted_at_a_place(self) -> tuple["ComparedText", "ComparedText"]:
         places = self._listed("places")
         at = next((place for place, word in enumerate(self.words) if word in places and place), len(self.words))
         return ComparedText(" ".join(self.words[:at]), self.language), ComparedText(
