@@ -44,7 +44,7 @@ def test_the_list_is_kept_by_conversation_over_a_restart(jarvis, cloud, home):
 
     listed = jarvis.ask("What's on my list?")
     assert "groceries" in listed and "plumber" in listed
-    ask("Mark task 2 as completed", Use("update_todo", {"todo": 2, "status": "completed"}))
+    ask("I am through with the second task, I think", Use("update_todo", {"todo": 2, "status": "completed"}))
     assert on_the_list() == [(" ", "groceries"), ("x", "plumber")]
     ask("Delete the one about groceries", Use("delete_todo", {"todo": "groceries"}))
     assert on_the_list() == [("x", "plumber")]

@@ -52,7 +52,9 @@ class NowPlaying(Result):
         return say("machine.track_by" if artist and title else "machine.track", title=title or artist, artist=artist)
 
     def for_model(self, say: Wording) -> str:
-        return f"{self.track.status}. {self.reply(say)}" if self.track else self.reply(say)
+        if not self.track:
+            return self.reply(say)
+        return f"{self.track.status}: {' - '.join(filter(None, (self.track.artist, self.track.title)))}"[:500]
 
 
 @declare("acts", background=("routine",), when_locked="anyone")
