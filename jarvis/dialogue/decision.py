@@ -135,10 +135,20 @@ def _corrected(recognizer: Recognizer, topic: Topic, fragment: str, text: str) -
     if swap := heard.matcher.reach(recognizer.grammar.common.phrases["swap"], [0]).get(heard.size):
         said = heard.slots(swap)
         found = [amending.swapped(recognizer, intent, said["old"], said["text"]) for intent in topic.intents]
+    if not any(found) and (pair := _not_this_but_that(recognizer, fragment or text)):
+        found = [amending.swapped(recognizer, intent, *pair) for intent in topic.intents]
     if fragment and not any(found):
         found = [amending.by_kind(recognizer, intent, fragment) for intent in topic.intents]
     places = [place for place, each in enumerate(found) if each]
     return _in_place(recognizer, topic, places[0], found[places[0]]) if len(places) == 1 else None
+
+
+def _not_this_but_that(recognizer: Recognizer, text: str) -> tuple[str, str] | None:
+    """ "Not twelve, fourteen", where only the pause parts the two."""
+    heard = recognizer.heard(text)
+    pauses = [at for at in range(2, heard.size) if heard.follows_a_pause(at)]
+    is_denied = 1 in heard.words.past("common.not", 0)
+    return (heard.said(1, pauses[0]), heard.said(pauses[0])) if is_denied and len(pauses) == 1 else None
 
 
 def _in_place(recognizer: Recognizer, topic: Topic, place: int, found: Match | None) -> Decision | None:

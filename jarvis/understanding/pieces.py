@@ -92,13 +92,20 @@ def _last_clock(before: Placed, *, keeps_its_half: bool) -> range | None:
 
 
 def _days_alone(piece: Placed) -> Kind:
-    """ "Friday" leaves the "morning" of "tomorrow morning", and "evening" leaves its "tomorrow"."""
+    """ "Friday" leaves the "morning" of "tomorrow morning" and the "every" of "every Monday"."""
 
     def shape(when: object) -> tuple[bool, bool]:
         return bool(getattr(when, "part", "")), any(value for key, value in _said(when).items() if key != "part")
 
     wanted = {shape(when) for end, when in days(piece.words, 0) if end == piece.size}
-    return lambda words, start: ((end, when) for end, when in days(words, start) if shape(when) in wanted)
+    repeats = any(getattr(when, "repeats", False) for end, when in days(piece.words, 0) if end == piece.size)
+
+    def alike(words: Words, start: int) -> Iterator[tuple[int, object]]:
+        for end, when in days(words, start):
+            if shape(when) in wanted and (repeats or not getattr(when, "repeats", False)):
+                yield end, when
+
+    return alike
 
 
 def _said(when: object) -> dict[str, bool]:

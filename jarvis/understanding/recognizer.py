@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from jarvis.core.errors import JarvisError
 from jarvis.core.turn import Intent
 from jarvis.times.clocks import clocks
+from jarvis.times.when import periods
 from jarvis.understanding import matching
 from jarvis.understanding.actions import ForTheModel, Known, Step
 from jarvis.understanding.grammar import Grammar, Rule
@@ -97,6 +98,7 @@ class Recognizer:
             (is_open_ended and heard.holds(phrases["another_order"], places))
             or any(end == places.stop and not clock.is_bare for end, clock in clocks(words, places.start))
             or heard.holds(phrases["further"], places)
+            or _ends_in_a_bound(heard, places)
             or any(words.past("common.exceptions", place) for place in places[1:])
             or any(end <= places.stop for place in places for end, _ in time_beside_text(words, place))
         )
@@ -111,6 +113,19 @@ class Recognizer:
             arguments = {name: value for name, value in rule.arguments.items() if name not in slots}
             if found := self.planned(Intent(rule.action, slots, arguments)):
                 yield Match(found.intent, found.plan, reading, _is_fragment(rule, heard), rule.wordings is not None)
+
+
+def _ends_in_a_bound(heard: ParsedRequest, places: range) -> bool:
+    """Whether it is all of "for the next five days", or ends in an "until 1" that belongs to a repeat."""
+    words = heard.words
+    for start in range(max(places.start - 2, 0), places.stop):
+        ends = [end for end, when in periods(words, start) if when.until or when.lasting or when.starting]
+        ends += [end for at in words.past("until", start) for end, _ in clocks(words, at)]
+        if places.stop in ends:
+            before = (each for at in range(start) for _, each in periods(words, at))
+            if start <= places.start or any(each.repeats for each in before):
+                return True
+    return False
 
 
 def _is_fragment(rule: Rule, heard: ParsedRequest) -> bool:

@@ -46,7 +46,7 @@ def test_the_list_is_kept_by_conversation_over_a_restart(jarvis, cloud, home):
     assert "groceries" in listed and "plumber" in listed
     ask("I am through with the second task, I think", Use("update_todo", {"todo": 2, "status": "completed"}))
     assert on_the_list() == [(" ", "groceries"), ("x", "plumber")]
-    ask("Delete the one about groceries", Use("delete_todo", {"todo": "groceries"}))
+    ask("The groceries task can go, in my view", Use("delete_todo", {"todo": "groceries"}))
     assert on_the_list() == [("x", "plumber")]
     ask("Clear everything I've finished", Use("clear_completed"))
     assert on_the_list() == []

@@ -1,6 +1,7 @@
 """What the engine does for every skill. The clock stands at 14:05 on Monday, March 1."""
 
 from datetime import timedelta
+from itertools import islice
 
 import pytest
 
@@ -92,6 +93,7 @@ def test_with_a_model_it_gets_the_whole_request(talk, cloud, home):  # noqa: F81
         ("set an alarm for 7 pm tomorrow > make that 8", ["Tue 20:00"]),
         ("set an alarm for 7 pm tomorrow > no, Friday", ["Fri 19:00"]),
         ("wake me at 7 tomorrow > and Thursday", ["Thu 07:00", "Tue 07:00"]),
+        ("set a timer for twelve minutes > sorry, not twelve, fourteen", ["14m"]),
         ("wake me at 7 > no, wake me at 8", ["Tue 08:00"]),
         ("set a timer for 5 minutes > actually, set a timer for 8 minutes", ["5m", "8m"]),
         ("set a timer for 10 minutes > cancel that", []),
@@ -162,6 +164,34 @@ def test_what_could_mean_two_things_changes_nothing(home, turns):
 )
 def test_a_reason_beside_a_request_is_dropped(home, turns, result):
     assert after(home, turns) == result
+
+
+@pytest.mark.parametrize(
+    ("language", "turns", "days"),
+    [
+        ("en", "remind me every Tuesday at 9 am to pay > no, Friday", [5, 12]),
+        ("en", "remind me on the 5th of every month at 9 am to pay > sorry, the 3rd", [3, 3]),
+        ("fr", "rappelle-moi de payer le cinq de chaque mois à neuf heures > pardon, je voulais dire le trois", [3, 3]),
+    ],
+)
+def test_another_day_keeps_the_repeat(home, language, turns, days):
+    house = Household(home, language)
+    for text in turns.split(" > "):
+        house.say(text)
+    (reminder,) = Timers(home).list()
+    assert [ring.day for ring in islice(reminder.rings(house.now), 2)] == days
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "remind me every half hour to baste the chicken until six o'clock",
+        "remind me to use my drops at eight in the morning and eight at night for the next five days",
+    ],
+)
+def test_the_end_of_a_repeat_is_never_a_reminders_text(home, said):
+    Household(home).say(said)
+    assert all(each.series and each.series.until and "five" not in each.label for each in Timers(home).list())
 
 
 def test_the_topic_fades(home):
