@@ -31,13 +31,13 @@ def random_number(_: Known, number: float = 1, highest: float = 100) -> Plan:
 
 
 @action
-def once_more(known: Known) -> Plan:
+def once_more(known: Known, label: str = "") -> Plan:
     asked = known.topic.get("drawn")
     return call(tools.draw_numbers, **asked) if asked and known.topic.get("last_action") in _OF_CHANCE else None
 
 
 @action
-def spell(known: Known, word: str) -> Plan:
+def spell(known: Known, word: str, text: str = "") -> Plan:
     plain = fold(word).replace("'", "")
     if plain in known.say.words("games.no_word").split():
         return None

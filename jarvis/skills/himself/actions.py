@@ -15,7 +15,7 @@ def speak(_: Known, speed: str) -> Plan:
 
 
 @action(can_be_redone=True)
-def call_me(_: Known, label: str) -> Plan:
+def call_me(_: Known, label: str, old: str = "") -> Plan:
     return call(tools.change_setting, call_user=label.title() if label.islower() else label)
 
 

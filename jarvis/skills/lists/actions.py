@@ -29,16 +29,17 @@ def add_to_list(
     loosely: bool = False,
     if_goods: bool = False,
     is_one: bool | None = None,
+    is_new: bool = False,
 ) -> Plan:
     """`if_goods` is for words such as "we need", which are about shopping only if what follows is.
 
     `is_one` answers the question about words that he could not part.
     """
     day, language = read_when(time or when) if time or when else None, known.language
-    if (name := references.list_named(known, label, it, may_be_new=True)) is None or references.is_among(
-        known, text, "people"
-    ):
+    name = references.list_named(known, label, it, may_be_new=True)
+    if name is None or references.is_among(known, text, "people"):
         return None
+    name = label if is_new and name != TO_DO else name  # A new "party list" is not "Amy's party".
     if day and (day.has_time or day.repeats):
         return None
     if not text or references.is_among(known, text, "no_item"):
@@ -73,8 +74,10 @@ def add_more(known: Known, goods: str = "", text: str = "") -> Plan:
 
 
 @action
-def add_goods(known: Known, goods: str) -> Plan:
+def add_goods(known: Known, goods: str, name: str = "") -> Plan:
     """For words that are about shopping only because they name goods: "the kids have finished the cereal"."""
+    if name and known.said.rstrip().endswith("?"):
+        return None
     return add_to_list(known, re.sub(r"['’]s$", "", goods), known.say("lists.shopping"))  # "The jam's used up".
 
 
@@ -161,7 +164,7 @@ def make_list(
         ):
             return None
     if text:
-        return add_to_list(known, text, label or name, is_one=is_one)
+        return add_to_list(known, text, label or name, is_one=is_one, is_new=True)
     return (
         None
         if references.is_among(known, label or name, "kept_elsewhere")

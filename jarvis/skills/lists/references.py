@@ -76,9 +76,10 @@ def list_named(known: Known, label: str, it: bool = False, *, may_be_new: bool =
 
 
 def _longer_name(known: Known, label: str) -> str:
-    """ "The movie list" is "Movies to watch", if it could be no other."""
-    wanted = list_names.key(label, known.language)
-    found = [name for name in known.look(stored).names if list_names.key(_head(known, name), known.language) == wanted]
+    """ "The movie list" is "Movies to watch" and "the party list" is "Amy's party", if it could be no other."""
+    wanted, names = list_names.key(label, known.language), known.look(stored).names
+    found = [name for name in names if list_names.key(_head(known, name), known.language) == wanted]
+    found += [name for name in names if list_names.key(name, known.language).endswith(f" {wanted}")]
     return found[0] if len(found) == 1 else ""
 
 

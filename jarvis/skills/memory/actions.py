@@ -19,15 +19,21 @@ def remember(known: Known, text: str = "", only_a_statement: bool = False, needs
     """With no "that" before it, the text may be anything: "remember the Alamo", "remember me"."""
     if not text:
         raise Missing("memory.what", slot="text")
-    fact = ComparedText(text, known.language)
+    if needs_a_pause and text in known.said and not re.search(rf"{re.escape(text)}\s*[,.;:!]", known.said):
+        return None  # "I need my PIN and I can't remember it."
+    fact = ComparedText(text := _in_full(known, text), known.language)
     is_a_question = known.said.endswith("?") and not re.search(known.say.words("memory.polite"), known.said)
     if is_a_question or fact.starts_with_a_verb or (not fact.is_statement and (only_a_statement or not fact.words[1:])):
         return None
-    if needs_a_pause and text in known.said and not re.search(rf"{re.escape(text)}\s*[,.;:!]", known.said):
-        return None  # "I need my PIN and I can't remember it."
     if restating.garbles(known, text):
         return None
     return [restating.saving(known, fact) for fact in re.split(known.say.words("memory.and_that"), text)]
+
+
+def _in_full(known: Known, text: str) -> str:
+    """With its "is" spelled out, if it has no other verb."""
+    is_whole = ComparedText(text, known.language).is_statement
+    return text if is_whole else re.sub(known.say.words("memory.short_is"), " is", text, count=1)
 
 
 @action(free_text="verbatim")

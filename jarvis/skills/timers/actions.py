@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
 
@@ -10,7 +10,7 @@ from jarvis import languages
 from jarvis.core.errors import Missing
 from jarvis.skills.timers import stopwatch, tools
 from jarvis.skills.timers.choice import Wanted
-from jarvis.skills.timers.references import all_but, meant, named, repeats, spoken_of, with_its_twins
+from jarvis.skills.timers.references import all_but, meant, named, repeats, ring_of, spoken_of, with_its_twins
 from jarvis.times import When, read_period, read_when
 from jarvis.times.numbers import durations, numbers, ordinals
 from jarvis.times.said import DAY_SECONDS
@@ -162,7 +162,10 @@ def set_reminder(
     clock: str = "",
     person: str = "",
     verb: str = "",
+    is_another: bool = False,
 ) -> Plan:
+    if is_another and known.topic.get("last_action") != "set_reminder":
+        return None
     if person and read_when(person, known.language):
         return None
     if not text:
@@ -179,15 +182,31 @@ def set_reminder(
 
 
 @action
-def remind_before(known: Known, duration: float, text: str = "", when: str = "", person: str = "") -> Plan:
-    """Ahead of the event that is named, or else of the reminder that was just spoken of."""
+def remind_before(
+    known: Known,
+    duration: float = 0,
+    text: str = "",
+    when: str = "",
+    time: str = "",
+    person: str = "",
+    label: str = "",
+    is_of_a_timer: bool = False,
+) -> Plan:
+    """Ahead of a timer's end or the event that is named, or else of the reminder that was just spoken of."""
+    if is_of_a_timer:
+        timers = named(known, f"{label} timer") if label else [spoken_of(known, "timer")]
+        timer = timers[0] if len(timers) == 1 else None
+        if not timer or timer.left or (seconds := round(timer.seconds_left(known.now) - duration)) < 1:
+            return None
+        return call(tools.set_reminder, text=text, when=f"in {seconds} seconds")
     if text:
         event = read_when(when, known.language)
         if not event or not event.clocks or event.repeats or event.needs_a_day:
             return None
-        text = f"{person} {text}".strip()
-        moments = (at - timedelta(seconds=duration) for at in event.moments(known.now, "reminder"))
-        return [call(tools.set_reminder, text=text, when=f"{at:%Y-%m-%dT%H:%M}") for at in moments] or None
+        text = re.sub(r"^(\w+)['’]s$", r"\1", f"{person} {text}".strip())  # "The plumber's coming".
+        starts = event.moments(known.now, "reminder")
+        moments = [_ahead(known, at, time) if time else at - timedelta(seconds=duration) for at in starts]
+        return [call(tools.set_reminder, text=text, when=f"{at:%Y-%m-%dT%H:%M}") for at in moments if at] or None
     if not (last := spoken_of(known, "reminder")) or last.series:
         return None
     earlier = next(last.rings(known.now)) - timedelta(seconds=duration)
@@ -236,7 +255,10 @@ def _simple(name: str, tool: Callable[..., object], usual_kind: str, usual_pick:
         supposed: str = "",
         person: str = "",
         is_a_statement: bool = False,
+        if_paused: bool = False,
     ) -> Plan:
+        if if_paused and not ((last := spoken_of(known, kind)) and last.left):
+            return None
         if is_a_statement and known.said.rstrip().endswith("?"):
             return None
         if kept:
@@ -301,7 +323,15 @@ def add_time(
     pick: str = "",
     which: str = "",
     label: str = "",
+    is_it: bool = False,
+    are_two: bool = False,
 ) -> Plan:
+    """A timer that stands paused is "it" only if it was just spoken of."""
+    timers = named(known, "timer")
+    if is_it and timers and all(timer.left for timer in timers) and not spoken_of(known, "timer"):
+        return None
+    if pick == "all" and (not timers or (are_two and len(timers) != 2)):
+        return None
     return _change(known, "add", meant(known, "timer", pick, label, which), seconds=sign * _seconds(duration, number))
 
 
@@ -371,11 +401,15 @@ def shift_alarm(
     text: str = "",
     days: str = "",
     scope: str = "next",
+    minute: int = 0,
 ) -> Plan:
+    """With `minute`, to the nearest "half past" or the like, and to the later of two."""
     if not (which_one := meant(known, kind, pick, label or text, which, days)):
         return None
     if (days or which) and not named(known, which_one) and (last := spoken_of(known)) and not last.series:
         return None  # "Make it Friday" is then its new day.
+    if minute and not ((ring := ring_of(known, which_one)) and (number := (minute - ring.minute + 29) % 60 - 29)):
+        return None
     seconds = sign * _seconds(duration, number)
     if Wanted.read(which_one).kind == "timer":
         return _change(known, "add", which_one, seconds=seconds)
@@ -432,12 +466,27 @@ def rename_timer(
     label: str = "",
     old: str = "",
     days: str = "",
+    is_a_statement: bool = False,
 ) -> Plan:
+    """ "That's for the rice" only names a timer that was just set with no name."""
+    is_new = known.topic.get("last_action") == "set_timer" and (last := spoken_of(known, kind)) and not last.label
+    if is_a_statement and (not is_new or known.said.rstrip().endswith("?")):
+        return None
     return _change(known, "rename", meant(known, kind, pick, label or old, which, days), label=text)
 
 
 def _change(known: Known, how: str, which: str | None, **arguments: object) -> Plan:
     return None if which is None else call(tools.change_timer, action=how, which=which, **arguments)
+
+
+def _ahead(known: Known, event: datetime, time: str) -> datetime | None:
+    """The last such time of day before the event, on its day."""
+    when = read_when(time, known.language)
+    if not when or len(when.clocks) != 1 or when.names_a_day or when.repeats or when.part:
+        return None
+    clock = when.clocks[0]
+    hours = [clock.hour] if clock.is_sure else [clock.hour % 12 + 12, clock.hour % 12]
+    return next((at for hour in hours if (at := event.replace(hour=hour, minute=clock.minute)) <= event), None)
 
 
 def _every(known: Known, days: str) -> str:

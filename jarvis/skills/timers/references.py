@@ -6,6 +6,7 @@ a name that must be there. `kind` may name several kinds, the likeliest first.
 """
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from jarvis.skills.timers.choice import Wanted, find
 from jarvis.skills.timers.store import Timers
@@ -47,6 +48,12 @@ def named(known: Known, which: str) -> Sequence[Timer]:
     """Those that the words surely mean."""
     found = find(Wanted.read(which), known.look(_timers), known.say)
     return found.timers if found.is_sure else []
+
+
+def ring_of(known: Known, which: str) -> datetime | None:
+    """None unless the words surely mean one."""
+    found = find(Wanted.read(which), known.look(_timers), known.say)
+    return next(found.rings(found.timers[0], known.now), None) if found.is_sure and len(found.timers) == 1 else None
 
 
 def all_but(known: Known, kind: str, name: str) -> Sequence[Timer]:

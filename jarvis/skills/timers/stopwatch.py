@@ -10,6 +10,8 @@ from jarvis.tools.results import Sentence
 from jarvis.tools.undo import undoable
 
 LIMIT_BYTES = 4096
+FORGOTTEN_SECONDS = 6 * 3600
+"""Whoever starts one that has run this long did not know that it was running."""
 
 
 class Stopwatch(BaseModel):
@@ -32,7 +34,7 @@ def stopwatch(context: Context, action: Literal["start", "read", "stop", "resume
         except ValidationError:
             old = Stopwatch()
         seconds = old.seconds + (max(now.timestamp() - old.since.timestamp(), 0) if old.since else 0)
-        if action == "restart" or (action == "start" and not old.since):
+        if action == "restart" or (action == "start" and (not old.since or seconds > FORGOTTEN_SECONDS)):
             new, key = Stopwatch(since=now), "started"
         elif not old.since and not old.seconds:
             new, key = old, "none"

@@ -287,6 +287,36 @@ def test_the_stopwatch_counts_only_while_it_runs(house):
     assert stored(house) == ""
 
 
+def test_a_forgotten_stopwatch_starts_from_zero(house):
+    house.say("start a stopwatch")
+    house.now += timedelta(days=2)
+    assert house.say("start the stopwatch") == "The stopwatch is running."
+    house.now += timedelta(minutes=1)
+    assert house.say("how long's it been") == "The stopwatch is running, at 1 minute."
+
+
+def test_this_evening_is_only_todays(house):
+    house.say("remind me to ring Amy at 7 pm")
+    house.say("remind me to bake tomorrow at 7 pm")
+    assert house.say("what reminders have I got this evening") == "You have one reminder: ring Amy, at 7:00 PM today."
+
+
+def test_half_past_keeps_the_alarms_hour(house):
+    house.say("set an alarm for 9 am tomorrow")
+    house.say("change tomorrow's alarm from nine to half past")
+    assert [f"{timer.due:%a %H:%M}" for timer in Timers(house.home).list(house.now)] == ["Thu 09:30"]
+
+
+def test_both_timers_are_two(house):
+    for request in ("set a timer for 5 minutes", "that one's for the rice", "set an egg timer for 6 minutes"):
+        house.say(request)
+    house.say("add two minutes to both of them")
+    house.say("set a tea timer for 3 minutes")
+    assert house.say("add two minutes to both of them") is None
+    left = {timer.label: timer.seconds_left(house.now) for timer in Timers(house.home).list(house.now)}
+    assert left == {"rice": 420, "egg": 480, "tea": 180}
+
+
 def test_the_stopwatchs_first_format_opens(house):
     house.say("start a stopwatch")
     shutil.copy(Path(__file__).parents[2] / "fixtures/formats/stopwatch-1.json", house.home.state / "stopwatch.json")
