@@ -26,12 +26,12 @@ TALKS = {
         "Movies to watch: The Princess Bride; Back to the Future; Pride and Prejudice; "
         "Hardware store: wood screws; three hinges; primer"),
     "a list answers to the end of its name, but a new one is new": ("Amy's party: balloons; candles", """
-        add hats to the party list > Amy's party
+        add hats to the party list > Added hats to your Amy's party list.
         move the candles from the party list to the shopping list > *
         Amy's used the last of the toothpaste > *
         who's used the last of the milk > MODEL
         make a party list with crisps > *""",
-        "Amy's party: balloons; hats | Shopping: candles; toothpaste | Party: crisps"),
+        "Amy's party: balloons; hats; Shopping: candles; toothpaste; Party: crisps"),
     "a swap keeps the quantity": ("Shopping: two pounds of turkey; six apples; two pears", """
         change the turkey to beef > *
         take the apples off and put three plums instead > *
