@@ -27,7 +27,10 @@ Classify = Callable[[str], Mapping[Rule, float] | None]
 
 
 def fits(grammar: Grammar, heard: ParsedRequest, classify: Classify, *, spoken: bool) -> Iterator[Fit]:
-    """The surest first: word for word before loosely, the owner's first, then the one with the least free text."""
+    """The surest first: word for word, then loosely, then with a word misheard.
+
+    Among equals the owner's comes first, then the one with the least free text.
+    """
     forgiving = spoken and bool(heard.size) and min(heard.ends) - max(heard.starts) >= WORDS_TO_FORGIVE_ONE
     matcher = Matcher(heard.words, heard.known, grammar.words) if forgiving else heard.matcher
     found = []
@@ -37,11 +40,13 @@ def fits(grammar: Grammar, heard: ParsedRequest, classify: Classify, *, spoken: 
             if reading := heard.whole(rule.phrases[0], matcher, is_short=is_short):
                 found.append((rule, reading))
     allowed = (fit for fit in found if not is_barred(*fit, heard))
-    yield from sorted(allowed, key=lambda fit: (fit[1].slipped, not fit[0].is_owners, fit[1].free_words, fit[0].yields))
+    whole = sorted(allowed, key=lambda fit: (fit[1].slipped, not fit[0].is_owners, fit[1].free_words, fit[0].yields))
+    yield from (fit for fit in whole if not fit[1].slipped)
     if heard.size <= MOST_LOOSE_WORDS:
         loose = (rule for rule in grammar.rules if rule.action and rule.wordings)
         found = [(rule, reading) for rule in loose if (reading := _accounted_for(rule, grammar, heard))]
         yield from _convincing(sorted(found, key=lambda fit: fit[1].free_words), heard, classify)
+    yield from (fit for fit in whole if fit[1].slipped)
 
 
 def is_barred(rule: Rule, reading: Reading, heard: ParsedRequest) -> bool:

@@ -16,9 +16,11 @@ def without_a_reason(recognizer: Recognizer, text: str) -> Iterator[str]:
     words, statement = heard.words, recognizer.grammar.common.phrases["statement"]
     if (bare := _without_courtesies(heard)) not in ("", heard.said()):
         yield bare + "?" * text.endswith("?")
+    # A question goes on with "I" or "we": "what date do I have to pay".
+    is_question = heard.matcher.reach(recognizer.grammar.common.phrases["new_request"], heard.starts)
     for at in range(heard.size - 2, 0, -1):
         marked = words.past("common.because", at)
-        begins = heard.follows_a_pause(at) or words.past("common.speakers", at)
+        begins = heard.follows_a_pause(at) or (not is_question and words.past("common.run_on", at))
         is_reason = marked or (begins and heard.matcher.reach(statement, [at]))
         if is_reason and _is_idle(recognizer, heard, range(max([at, *marked]), heard.size), range(at)):
             yield heard.said(0, at)

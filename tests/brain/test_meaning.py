@@ -15,6 +15,7 @@ pytestmark = pytest.mark.real
 
 TAKEN = {
     "would you happen to have the time": "It's 2:05 PM.",
+    "show the time": "It's 2:05 PM.",
     "tell me what time it is currently in Rome Italy": "It's 3:05 PM in Rome Italy.",
     "in six days what will the date be": "That's Sunday, March 7.",
     "I need a 15 minute timer for my tea": "Your tea timer is set for 15 minutes.",
@@ -36,7 +37,7 @@ what time does the bank open; what time is it in the US; what time zone is Denve
 how long should I cook chicken; turn up the heat; it's too dark in here; lock the door;
 put this on my playlist; order everything on my shopping list; how do I say thanks in German;
 do not cancel my alarm; don't turn it up; should I set an alarm; I wish I'd set an alarm;
- why did you set an alarm; did you delete my list;
+why did you set an alarm; did you delete my list;
 is the volume up; did you mute the sound; I turned the volume down; how do I make a list; can I delete an alarm;
 cancel all alarms except the 7 am one; set an alarm for 7 for Thanksgiving;
 set an alarm for 6 in Tokyo; take everything off the camping list except the tent; how many dollars is 5 pounds;

@@ -143,6 +143,9 @@ def test_and_so_in_french(home, turns, result):
         "what time is it and add milk to my shopping list > move it to half three",
         "wake me at 7 > add milk but not eggs to my shopping list",
         "wake me at 7 > set a timer for 5 minutes, no wait",
+        "wake me at 7 > what's the date I have to be at the vet",
+        "wake me at 7 > what time is it we have to leave",
+        "wake me at 7 > cancel the alarm I made for Sam",
     ],
 )
 def test_what_could_mean_two_things_changes_nothing(home, turns):
