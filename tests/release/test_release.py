@@ -19,6 +19,8 @@ from tests.test_manual import shell as shell
 
 FIRST, LATEST = "6d10bf6", "5438f52"
 ROOT = Path(__file__).parents[2]
+NEVER_PROMISED = {"jarvis.core.turn ToolResult": "choices"}
+"""Parameters that have gone. No manual showed them, nor their class."""
 
 pytestmark = pytest.mark.real
 on_both = pytest.mark.parametrize("source", [FIRST, LATEST], indirect=True)
@@ -57,13 +59,15 @@ def as_the_release_knew_it(new, old):
 
 
 @on_both
-def test_every_verb_flag_operation_route_tool_setting_and_public_name_of_the_release_is_still_there(release):
+def test_every_verb_flag_operation_route_tool_setting_and_public_name_of_the_release_is_still_there(source, release):
     old, new = probe(release, "surface"), probe(ROOT, "surface")
     assert old["file"].startswith(str(release)) and new["file"].startswith(str(ROOT))
     for kind in ("verbs", "operations", "routes", "tools", "settings"):
         assert len(old[kind]) > 10 and not set(old[kind]) - set(new[kind])
-    for name, before in old["names"].items():
-        now = new["names"][name]
+    shown = "".join(page.read_text() for page in source.rglob("*.md"))
+    assert not any(name.split()[-1] in shown for name in NEVER_PROMISED)
+    for name, parameters in old["names"].items():
+        before, now = [each for each in parameters if each[0] != NEVER_PROMISED.get(name)], new["names"][name]
         assert [each[0] for each in now[: len(before)]] == [each[0] for each in before], name
         assert all(may_omit for each, may_omit in now if [each, False] not in before), name
 
