@@ -61,7 +61,7 @@ def test_a_spoken_exchange_leaves_only_private_text_and_sends_only_text(house):
     note = Use("add_todo", {"task": "Oil the gate"})
     # By what is asked, since a guess that he drops would use up a scripted step.
     house.model.default = lambda body: "Noted." if "tool_result" in json.dumps(body["messages"]) else note
-    house.say("Hey Jarvis.", "Could you note that the garden gate needs some oil?")
+    house.say("Hey Jarvis.", "Could you see to it that the garden gate gets some oil?")
     house.jarvis.wait_for("done", outcome="finished")
     house.rest()
     content = [message["content"] for request in house.model.requests for message in request["messages"]]
