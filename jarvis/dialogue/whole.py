@@ -17,6 +17,7 @@ def is_whole(recognizer: Recognizer, decision: Decision, text: str) -> bool:
     return (
         text.rstrip(".?! ")[-1:].isalnum()
         and not text.endswith("..")
+        and not heard.words.past("common.dangling", heard.size - 1)
         and not any(numbers(heard.words, heard.size - 1))
         and not any(each.words[each.size - 1] == heard.words[heard.size - 1] for each in free)
     )

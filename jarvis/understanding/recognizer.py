@@ -99,6 +99,7 @@ class Recognizer:
             or any(end == places.stop and not clock.is_bare for end, clock in clocks(words, places.start))
             or heard.holds(phrases["further"], places)
             or _ends_in_a_bound(heard, places)
+            or any(places.stop in words.past("common.dangling", place) for place in places)
             or any(words.past("common.exceptions", place) for place in places[1:])
             or any(end <= places.stop for place in places for end, _ in time_beside_text(words, place))
         )

@@ -29,7 +29,13 @@ def tidy(text: str, known: Known) -> str:
     text = re.sub(noise, lambda found: found[0] if found[0].isupper() else _left_by(found, known), text)
     for twice, once in known.say.words("common.padded").items():
         text = re.sub(rf"(?i)\b{twice}\b,?", once, text)
-    return _FALSE_START.sub("", " ".join(text.split()).strip(" ,"))
+    return _FALSE_START.sub("", _without_a_last_and(" ".join(text.split()).strip(" ,"), known))
+
+
+def _without_a_last_and(text: str, known: Known) -> str:
+    """The speaker trailed off: "add some milk, and". In "spell and" it is the point."""
+    first_joiner = known.say.words("common.joiners").partition(" | ")[0]
+    return re.sub(rf"(?i)^(\S+ .*?),? {first_joiner}\W*$", r"\1", text)
 
 
 def _left_by(noise: re.Match[str], known: Known) -> str:

@@ -23,6 +23,7 @@ def test_a_request_that_he_knows_whole_ends_the_turn(talk, text):
     [
         "Wake me at seven.", "Remind me at five pm to call.", "We're out of coffee.", "Timer status...", "Set a timer.",
         "Set an alarm.", "Remind me to call my sister.", "I need to know what time", "Why is the sky blue?",
+        "Wake me at seven am, and",
     ],
 )  # fmt: skip
 def test_one_that_may_go_on_or_is_for_the_model_does_not(talk, text):

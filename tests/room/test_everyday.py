@@ -9,6 +9,7 @@ from jarvis.memory.missed import Missed
 from jarvis.skills.lists.store import Todos
 from jarvis.skills.timers.store import Timers
 from jarvis.testing import until
+from jarvis.times.words import split
 
 pytestmark = [pytest.mark.real, pytest.mark.recognition]
 
@@ -87,9 +88,12 @@ def test_a_talk_needs_the_wake_word_only_once(house, timers):
     for store in (Todos(house.home), Facts(house.home)):
         house.undo.callback(store.path.unlink, missing_ok=True)
 
+    talk = []
+
     def goes_on(words):
         until(lambda: house.jarvis.state == "followup", "him to listen on")
-        return house.answers(words)
+        talk.append((words, reply := house.answers(words)))
+        return goes_on("Yes, that's right.") if split(reply) == split(f"Did you say {words}") else reply
 
     house.configure("ears", followup_seconds=20)
     house.answers("Hey Jarvis.", "Set a timer for ten minutes.")
@@ -100,7 +104,7 @@ def test_a_talk_needs_the_wake_word_only_once(house, timers):
     bananas = [] if goes_on("Oh, and bananas.").endswith("?") else ["bananas"]
     for words in ("Add butter.", "And also coffee."):
         goes_on(words)
-    assert [todo.task.lower() for todo in Todos(house.home).list()] == ["apples", *bananas, "butter", "coffee"]
+    assert [todo.task.lower() for todo in Todos(house.home).list()] == ["apples", *bananas, "butter", "coffee"], talk
     goes_on("Remember that the spare key is in the garage.")
     assert "garage" in goes_on("Where is the spare key?")
     assert house.model.requests == []

@@ -146,6 +146,7 @@ def test_and_so_in_french(home, turns, result):
         "wake me at 7 > what's the date I have to be at the vet",
         "wake me at 7 > what time is it we have to leave",
         "wake me at 7 > cancel the alarm I made for Sam",
+        "add milk to my shopping list > and eggs or",
     ],
 )
 def test_what_could_mean_two_things_changes_nothing(home, turns):
@@ -163,6 +164,7 @@ def test_what_could_mean_two_things_changes_nothing(home, turns):
         ("Sam has football on Thursdays so remind me on Thursday at 7 am to pack", ["pack Thu 07:00"]),
         ("add eggs to my shopping list > remove the eggs, I found some", []),
         ("wake me at 7 > cancel my alarm I'm already up", []),
+        ("remind me on Thursday at 7 am to pack, and", ["pack Thu 07:00"]),
     ],
 )
 def test_a_reason_beside_a_request_is_dropped(home, turns, result):

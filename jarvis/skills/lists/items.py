@@ -145,7 +145,8 @@ def goods(words: Words, start: int) -> Iterator[tuple[int, None]]:
         word = singular(words[place], words.language)
         if word not in known and not only_describes(word, words.language):
             return
-        if is_goods(" ".join(words.words[start : place + 1]), words.language):
+        is_dangling = words.past("common.dangling", place)
+        if not is_dangling and is_goods(" ".join(words.words[start : place + 1]), words.language):
             yield place + 1, None
 
 
