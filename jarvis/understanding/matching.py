@@ -31,7 +31,8 @@ def fits(grammar: Grammar, heard: ParsedRequest, classify: Classify, *, spoken: 
 
     Among equals the owner's comes first, then the one with the least free text.
     """
-    forgiving = spoken and bool(heard.size) and min(heard.ends) - max(heard.starts) >= WORDS_TO_FORGIVE_ONE
+    size = min(heard.ends) - max(heard.starts) if heard.size else 0
+    forgiving = spoken and size >= WORDS_TO_FORGIVE_ONE
     matcher = Matcher(heard.words, heard.known, grammar.words) if forgiving else heard.matcher
     found = []
     for rule in grammar.rules:
@@ -46,7 +47,8 @@ def fits(grammar: Grammar, heard: ParsedRequest, classify: Classify, *, spoken: 
         loose = (rule for rule in grammar.rules if rule.action and rule.wordings)
         found = [(rule, reading) for rule in loose if (reading := _accounted_for(rule, grammar, heard))]
         yield from _convincing(sorted(found, key=lambda fit: fit[1].free_words), heard, classify)
-    yield from (fit for fit in whole if fit[1].slipped)
+    # Free text vouches for nothing: any chatter would follow a word that is near a verb of his.
+    yield from (fit for fit in whole if fit[1].slipped and size - fit[1].free_words >= WORDS_TO_FORGIVE_ONE)
 
 
 def is_barred(rule: Rule, reading: Reading, heard: ParsedRequest) -> bool:

@@ -243,3 +243,21 @@ def test_a_sentence_whose_action_would_ignore_a_slot_is_refused():
     written = {"reflex": [{"say": "ring in {duration}", "do": "ring"}]}
     with pytest.raises(ValueError, match="would ignore duration"):
         grammar.empty("en").with_skill(grammar.SkillSource(written, {"ring": Action(lambda known: None)}))
+
+
+def test_chatter_after_a_word_that_is_near_a_verb_of_his_is_no_request(home):
+    assert Household(home, "fr").say("dépêche-toi Léo on va être en retard") is None
+
+
+@pytest.mark.parametrize(
+    ("language", "turns"),
+    [
+        ("en", "stick a timer on for the pizza eleven minutes > put it on pause"),
+        ("fr", "minuteur dix minutes > mets-le en pause"),
+    ],
+)
+def test_just_after_a_timer_was_set_it_is_what_pauses(home, language, turns):
+    house = Household(home, language)
+    for said in turns.split(" > "):
+        house.say(said)
+    assert house.action == "pause_timer"
