@@ -78,8 +78,8 @@ def _several(recognizer: Recognizer, text: str) -> list[Match]:
         found = [(whole.reading.free_words, [whole])] if whole else []
         for joint in _joints(heard) if not whole or _may_hold_another(recognizer, heard, whole) else ():
             if (first := recognizer.match(heard.said(0, joint.start))) and not first.is_fragment:
-                # "Add eggs" and "add ham" would only be the whole again, at a greater cost.
-                may_lean = not (whole and _ends_in_items(recognizer, first, joint.start))
+                # Parted into "add eggs" and "add ham to the picnic list", the eggs would lose their list.
+                may_lean = not _ends_in_items(recognizer, first, joint.start)
                 for rest in _rests(recognizer, heard, joint, first, may_lean):
                     parts = [first, *(amending.on_the_same_day(recognizer, first, each) for each in rest)]
                     joined = len(joint) + len(rest) - 1

@@ -261,3 +261,11 @@ def test_just_after_a_timer_was_set_it_is_what_pauses(home, language, turns):
     for said in turns.split(" > "):
         house.say(said)
     assert house.action == "pause_timer"
+
+
+def test_items_keep_the_list_named_after_them_when_another_request_follows(home):
+    house = Household(home)
+    house.say("add bread to my shopping list")
+    house.say("add jam and cheese straws, olive oil and milk to our party list, and then set a timer for 15 minutes")
+    assert {todo.task for todo in Todos(home).list() if todo.list.lower() != "party"} == {"bread"}
+    assert len(Todos(home).list()) == 5
