@@ -1,8 +1,10 @@
 """A fragment replaces or adds a slot of an intent: "make that 15", "and Thursday?", "no wait, bagels"."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from jarvis import languages
 from jarvis.core.turn import Intent
 from jarvis.languages.spelling import stem
 from jarvis.times import read_when
@@ -74,8 +76,11 @@ def could_be_a_name(recognizer: Recognizer, text: str, action: str) -> bool:
 
 
 def last_item(placed: Placed) -> int:
-    """Where it begins."""
-    joined = (end for at in range(placed.size) for end in placed.words.past("common.joiners", at))
+    """Where it begins. The "and" of "fish and chips" begins none."""
+    text, pairs = " ".join(placed.words.words), "|".join(languages.words(placed.words.language, "common.pairs"))
+    spans = (pair.span() for pair in re.finditer(rf"(?i)\b(?:{pairs})\b", text))
+    paired = {at for start, end in spans for at in range(text.count(" ", 0, start) + 1, text.count(" ", 0, end))}
+    joined = (end for at in range(placed.size) if at not in paired for end in placed.words.past("common.joiners", at))
     return max([0, *joined, *filter(placed.follows_a_pause, range(placed.size))])
 
 

@@ -125,7 +125,8 @@ def _rests(recognizer: Recognizer, heard: Placed, joint: range, first: Match, ma
             return
     # With no "and" to come, "for twenty, twenty five minutes" is a second try and no series.
     is_a_series = any(each for each in _joints(heard) if each.start >= joint.start)
-    if not may_lean or not is_a_series or heard.words.past("common.exceptions", joint.stop):
+    is_an_order = heard.matcher.reach(recognizer.grammar.common.phrases["further"], [joint.start])
+    if not may_lean or not is_a_series or is_an_order or heard.words.past("common.exceptions", joint.stop):
         return
     for end in range(1, min((filled.words.start for filled in first.reading.slots.values()), default=0) + 1):
         for wording in wordings:
@@ -186,6 +187,11 @@ def _repaired(recognizer: Recognizer, head: str, tail: str, repairs: int) -> lis
     anew = understand(recognizer, tail, repairs)
     if anew and not anew[0].is_fragment and (not start or len(so_far) > 0):
         return [*so_far[:-1], *anew]
+    for joint in _joints(before) if len(so_far) > 1 else ():  # Of several requests, the last is the one repaired.
+        last_said = before.said(joint.stop)
+        is_the_last = [each.intent for each in _several(recognizer, last_said)] == [so_far[-1].intent]
+        if is_the_last and (parts := _repaired(recognizer, last_said, tail, repairs)):
+            return [*so_far[:-1], *parts]
     text = so_far[-1].reading.slots.get("text") if so_far else None
     if not so_far or (text and text.words.stop == before.size):
         for cut in range(max(start, before.size - LONGEST_TAKEN_BACK_WORDS, 1), before.size):

@@ -269,3 +269,21 @@ def test_items_keep_the_list_named_after_them_when_another_request_follows(home)
     house.say("add jam and cheese straws, olive oil and milk to our party list, and then set a timer for 15 minutes")
     assert {todo.task for todo in Todos(home).list() if todo.list.lower() != "party"} == {"bread"}
     assert len(Todos(home).list()) == 5
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "add fish and chips, no wait, eggs to our party list",
+        "wake me at 7 and add batteries, no wait, eggs to the party list",
+    ],
+)
+def test_a_repair_takes_back_one_whole_item_and_keeps_the_list_named_after_it(home, said):
+    house = Household(home)
+    house.say("add bread to my shopping list")
+    house.say(said)
+    assert {(todo.task, todo.list.lower()) for todo in Todos(home).list()} == {("bread", "shopping"), ("eggs", "party")}
+
+
+def test_an_order_that_he_can_not_do_is_not_remembered_as_one_more_fact(home):
+    assert Household(home, "fr").say("retiens que le code est 3551 et annule ce que tu sais bien") is None

@@ -166,7 +166,7 @@ def _verb_first(words: list[str], language: str) -> list[str]:
 
 
 def _between_joints(text: str, language: str) -> list[str]:
-    pairs, joint, remark = (languages.words(language, f"lists.{name}") for name in ("pairs", "joint", "remark"))
+    pairs, joint, remark = (languages.words(language, key) for key in ("common.pairs", "lists.joint", "lists.remark"))
     marks = re.finditer(rf"(?i)\b(?:{'|'.join(pairs)})\b|\(.*?\)|(?P<joint>{joint})", text)
     joints = [mark.span() for mark in marks if mark["joint"]]
     found, start = [], 0
