@@ -34,6 +34,8 @@ LEAST_LEFT_OUT_SAMPLES, SAME_VOICE_DB = RATE * 3 // 2, 3
 BRIEF_SAMPLES, BRIEF_WORDS = 2 * RATE, 2
 CLEAR_VOICE = 0.7
 """A kitchen reached 0.64, and its "Okay." was as probable to Parakeet as a real "yes"."""
+FAINT_VOICE = 0.65
+"""One short word may reach no more. It then counts if two recognizers together are sure of it."""
 SURE_WITHOUT_VOICE, SURE_ALONE = 0.9, 0.7
 
 Recognize = Callable[[Samples], list[Word]]
@@ -105,14 +107,17 @@ class Transcriber:
 
         start, words = (0, first(samples)) if woke_at is None else _after_wake_word(samples, woke_at, first)
         samples = samples[start:]
-        least = min((word.probability for word in words), default=0.0)
-        if least < SURE_WITHOUT_VOICE and self._voice(samples) < CLEAR_VOICE:
+        least, heard_first = _least(words), plain(text_of(words))
+        voice = self._voice(samples) if least < SURE_WITHOUT_VOICE else 1
+        if voice < (FAINT_VOICE if expected.is_command(words) else CLEAR_VOICE):
             return []
         # Parakeet may give nothing for clear speech, and is weak on a word or two.
         is_weak = not words or (len(words) <= BRIEF_WORDS and len(samples) < BRIEF_SAMPLES)
-        if is_weak and least < DOUBTFUL_PROBABILITY and (second := self._recognizers.second(languages)):
+        is_unsure = least < DOUBTFUL_PROBABILITY or voice < CLEAR_VOICE
+        if is_weak and is_unsure and (second := self._recognizers.second(languages)):
             words = _better(words, ask(second, expected._replace(names=()), samples), expected)
-        return _later(words, start)
+        is_confirmed = plain(text_of(words)) == heard_first and _least(words) >= SURE_WITHOUT_VOICE
+        return _later(words, start) if voice >= CLEAR_VOICE or is_confirmed else []
 
     def _goes_on(self, sound: Samples, end: int) -> bool:
         """Whether the same voice speaks after the last word. A recognizer may take one sentence for all."""
@@ -153,6 +158,10 @@ def _better(first: list[Word], second: list[Word], expected: Expected) -> list[W
     if not first:  # Whisper makes up a sentence for what it can't hear.
         return second if second and fmean(word.probability for word in second) >= SURE_ALONE else []
     return second if expected.is_command(second) and not expected.is_command(first) else first
+
+
+def _least(words: list[Word]) -> float:
+    return min((word.probability for word in words), default=0.0)
 
 
 def _later(words: list[Word], samples: int) -> list[Word]:

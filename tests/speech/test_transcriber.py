@@ -52,6 +52,11 @@ def test_a_sound_with_no_clear_voice_is_nothing_and_gets_no_second_opinion(text,
     assert transcribe(Scripted(said(text, probability)), Scripted(said("Yes.")), voice=0.6) == []
 
 
+@pytest.mark.parametrize(("second", "text"), [("Pause.", "Pause."), ("Thank you.", ""), ("Yes.", "")])
+def test_a_command_in_a_faint_voice_counts_only_if_both_recognizers_hear_it(second, text):
+    assert text_of(transcribe(Scripted(said("Pause.", 0.2)), Scripted(said(second, 0.8)), voice=0.67)) == text
+
+
 def test_a_faint_voice_counts_if_its_words_are_sure():
     assert text_of(transcribe(Scripted(said("What time is it?", 0.95)), voice=0.6)) == "What time is it?"
 
