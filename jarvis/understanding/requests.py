@@ -8,7 +8,7 @@ from jarvis.times.words import Words, split
 from jarvis.understanding import amending, pieces
 from jarvis.understanding.actions import ForTheModel, Known
 from jarvis.understanding.recognizer import Match, Recognizer
-from jarvis.understanding.utterance import Placed
+from jarvis.understanding.utterance import ParsedRequest, Placed
 
 MOST_JOINTS = 8
 """A request is parted at its first joints only, since each costs a pass over the grammar."""
@@ -102,7 +102,9 @@ def _may_hold_another(recognizer: Recognizer, heard: Placed, whole: Match) -> bo
     return any(word in recognizer.grammar.words or word[0].isdigit() for word in free)
 
 
-def _rests(recognizer: Recognizer, heard: Placed, joint: range, first: Match, may_lean: bool) -> Iterator[list[Match]]:
+def _rests(
+    recognizer: Recognizer, heard: ParsedRequest, joint: range, first: Match, may_lean: bool
+) -> Iterator[list[Match]]:
     """What follows a joint may lean on the first part for its opening words, and for its unit."""
     # In "an alarm for 6 and one for 7", "one" stands for the opening words.
     stands_in = [end for end in heard.words.past("common.another", joint.stop) if heard.words.past("common.leads", end)]
