@@ -124,7 +124,8 @@ def _descendants(groups: list[Group], known: set[psutil.Process]) -> set[psutil.
             continue
         with suppress(psutil.Error):
             process = psutil.Process(pid)
-            if process.status() != psutil.STATUS_ZOMBIE:
+            # One shows as a zombie once its first thread has ended, while the others still hold its sockets.
+            if process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1:
                 parents[process] = process.ppid()
                 if process in known or process.environ().get(MARK) in marks:
                     found.add(process)

@@ -60,6 +60,22 @@ def test_a_kill_reaches_every_descendant_and_no_other_group(start):
     assert not any(map(is_dead, bystanders))
 
 
+HALF_GONE = """
+import ctypes, os, threading
+threading.Thread(target=threading.Event().wait).start()
+print(os.getpid(), flush=True)
+ctypes.CDLL(None).pthread_exit(0)
+"""
+
+
+def test_a_kill_waits_for_a_process_whose_first_thread_has_ended(start):
+    group, (_, member) = start(f"setsid {sys.executable} -c '{HALF_GONE}'")
+    until(lambda: member.status() == psutil.STATUS_ZOMBIE)
+    groups.kill([group])
+    with suppress(psutil.NoSuchProcess):
+        assert member.num_threads() == 1
+
+
 def test_a_descendant_gets_the_chance_to_end_cleanly(start, tmp_path):
     group, _ = start(f"trap 'echo > {tmp_path}/clean; exit' TERM; {STAY} & while :; do wait; done")
     groups.kill([group], grace_seconds=60)
