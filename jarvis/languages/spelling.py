@@ -35,3 +35,8 @@ def singular(word: str, language: str) -> str:
 def stem(word: str, language: str) -> str:
     """What "plays", "played" and "playing" have in common. Too loose to name a thing by: dressing is no dress."""
     return re.sub(languages.words(language, "common.endings"), r"\1", word)
+
+
+def pair_pattern(language: str) -> str:
+    """A regular expression for what is one thing although it holds an "and", as fish and chips is."""
+    return rf"(?i)\b(?:{'|'.join(languages.words(language, 'common.pairs'))})\b"

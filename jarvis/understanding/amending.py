@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from jarvis import languages
 from jarvis.core.turn import Intent
-from jarvis.languages.spelling import stem
+from jarvis.languages.spelling import pair_pattern, stem
 from jarvis.times import read_when
 from jarvis.times.numbers import counts, durations, numbers
 from jarvis.times.when import whens
@@ -77,8 +76,8 @@ def could_be_a_name(recognizer: Recognizer, text: str, action: str) -> bool:
 
 def last_item(placed: Placed) -> int:
     """Where it begins. The "and" of "fish and chips" begins none."""
-    text, pairs = " ".join(placed.words.words), "|".join(languages.words(placed.words.language, "common.pairs"))
-    spans = (pair.span() for pair in re.finditer(rf"(?i)\b(?:{pairs})\b", text))
+    text = " ".join(placed.words.words)
+    spans = (pair.span() for pair in re.finditer(pair_pattern(placed.words.language), text))
     paired = {at for start, end in spans for at in range(text.count(" ", 0, start) + 1, text.count(" ", 0, end))}
     joined = (end for at in range(placed.size) if at not in paired for end in placed.words.past("common.joiners", at))
     return max([0, *joined, *filter(placed.follows_a_pause, range(placed.size))])

@@ -57,6 +57,56 @@ def test_fillers_are_dropped_and_repairs_applied(home, turns, result):
 @pytest.mark.parametrize(
     ("turns", "result"),
     [
+        ("set a timer for 5 minutes > cancel it she's gone out", []),
+        (
+            "add porridge oats milk and limes to the shopping list > sorry not limes lemons",
+            ["lemons", "milk", "porridge oats"],
+        ),
+        ("add rice > add wine > no take that off", ["rice"]),
+        ("add wine > take the wine off > actually no leave it on", ["wine"]),
+        ("add rice and jam > oh wait never mind the jam there's plenty in the cupboard", ["rice"]),
+        ("set the rice for 12 minutes > and chicken for twenty", ["chicken 20m", "rice 12m"]),
+        ("set an alarm for 6 am and call it swimming", ["swimming Tue 06:00"]),
+        ("wake me at 6 > wake me at 8 > call that alarm football", ["Tue 06:00", "football Tue 08:00"]),
+        (
+            "remind me at 4 to ring Sam > remind me at 5 to pay > change that to say pay Tom",
+            ["pay Tom Mon 17:00", "ring Sam Mon 16:00"],
+        ),
+    ],
+)
+def test_what_runs_on_with_no_pause_changes_only_what_it_names(home, turns, result):
+    assert after(home, turns) == result
+
+
+@pytest.mark.parametrize(
+    "text", ["give me five minutes for goodness sake", "the film was so long ago I barely remember it", "leave it on"]
+)
+def test_talk_that_is_near_an_order_is_none(home, text):
+    assert Household(home).say(text) is None
+
+
+@pytest.mark.parametrize(
+    ("language", "turns", "reply"),
+    [
+        ("en", "how long until 4 o'clock", "1 hour and 55 minutes, until 4:00 PM."),
+        ("fr", "combien de temps avant 16 h", "1 heure et 55 minutes, jusqu'à 16 h 00."),
+        ("de", "wie lange noch bis 16 Uhr", "Noch 1 Stunde und 55 Minuten, bis 16:00 Uhr."),
+        ("en", "spell rhythm > spell that again", "Rhythm: R, H, Y, T, H, M."),
+        (
+            "en",
+            "make a note that the boiler hums > what did I say about the boiler",
+            'You noted today: "the boiler hums".',
+        ),
+    ],
+)
+def test_he_tells_what_was_asked(home, language, turns, reply):
+    house = Household(home, language)
+    assert [house.say(text) for text in turns.split(" > ")][-1] == reply
+
+
+@pytest.mark.parametrize(
+    ("turns", "result"),
+    [
         ("a pasta timer for 9 minutes and a sauce timer for 20", ["pasta 9m", "sauce 20m"]),
         ("add milk to the shopping list and set a timer for 5 minutes", ["5m", "milk"]),
         ("remind me to call Sam at 5 and to feed the cat at 6", ["call Sam Mon 17:00", "feed the cat Mon 18:00"]),

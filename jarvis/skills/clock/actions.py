@@ -2,13 +2,14 @@
 
 import re
 from datetime import date
+from math import ceil
 from zoneinfo import ZoneInfo
 
 from dateutil.easter import easter
 
 from jarvis.memory.facts import Facts
 from jarvis.skills.clock import places
-from jarvis.times import read_when, spoken_day
+from jarvis.times import When, read_when, spoken_day
 from jarvis.times.when import whens
 from jarvis.times.words import Words, split
 from jarvis.tools.permissions import is_locked_out
@@ -87,10 +88,21 @@ def week(known: Known) -> Plan:
 
 @action
 def days_until(known: Known, time: str = "") -> Plan:
+    if time and (when := read_when(time, known.language)) and when.clocks and not when.repeats:
+        return _time_until(known, when)
     if not (day := _day(known, time) if time else _spoken_of(known)) or (days := (day - known.now.date()).days) < 0:
         return None
     key = {0: "clock.is_today", 1: "clock.is_tomorrow"}.get(days, "clock.days_until")
     return Say(known.say(key, days=days, date=spoken_day(day, None, known.language)), {"day": day.isoformat()})
+
+
+def _time_until(known: Known, when: When) -> Plan:
+    moments = when.moments(known.now, "reminder")
+    if len(moments) != 1 or (minutes := ceil((moments[0].timestamp() - known.now.timestamp()) / 60)) < 1:
+        return None
+    return Say(
+        known.say("clock.time_until", length=known.say.duration(60 * minutes), clock=known.say.clock(moments[0]))
+    )
 
 
 def _day(known: Known, said: str, *, is_past: bool = False) -> date | None:

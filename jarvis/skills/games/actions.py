@@ -42,7 +42,12 @@ def spell(known: Known, word: str, text: str = "") -> Plan:
     if plain in known.say.words("games.no_word").split():
         return None
     letters = ", ".join(letter.upper() for letter in word if letter.isalpha())
-    return Say(known.say("games.spelled", word=word.capitalize(), letters=letters))
+    return Say(known.say("games.spelled", word=word.capitalize(), letters=letters), {"spelled": word})
+
+
+@action
+def spell_again(known: Known) -> Plan:
+    return spell(known, word) if (word := known.just("games", "spelled")) else None
 
 
 _OF_CHANCE = ("flip_coin", "roll_dice", "random_number", "once_more")

@@ -11,6 +11,7 @@ from jarvis.core.errors import Missing, Unclear
 from jarvis.skills.lists import items, list_names, references, tools, vocabulary
 from jarvis.skills.lists.list_names import TO_DO
 from jarvis.times import read_when
+from jarvis.tools import undo
 from jarvis.understanding import slots
 from jarvis.understanding.actions import Known, Plan, action, call
 from jarvis.understanding.slots import Slot
@@ -230,6 +231,19 @@ def put_back(known: Known, text: str, label: str = "") -> Plan:
         return call(tools.update_todo, todo=ticked, status="pending")
     was_just_removed = known.topic.get("last_action") == "remove_from_list"
     return add_to_list(known, text, label, loosely=True, if_goods=not (label or was_just_removed))
+
+
+@action
+def keep_after_all(known: Known, label: str = "") -> Plan:
+    """ "Leave it on", just after it was taken off."""
+    was_just_removed = known.topic.get("last_action") == "remove_from_list" and (turn := known.topic.get("changed_in"))
+    return call(undo.take_back, turn=turn) if was_just_removed else None
+
+
+@action
+def swap_goods(known: Known, goods: str, new: str) -> Plan:
+    """ "Not lemons limes", with no pause to part them."""
+    return take_back_item(known, f"{goods}, {new}") if items.is_goods(new, known.language) else None
 
 
 @action(free_text="items")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from jarvis import languages
-from jarvis.languages.spelling import singular
+from jarvis.languages.spelling import pair_pattern, singular
 from jarvis.memory.matching import key_words, plain_words
 from jarvis.skills.lists import vocabulary
 from jarvis.skills.lists.runs import Run
@@ -166,8 +166,8 @@ def _verb_first(words: list[str], language: str) -> list[str]:
 
 
 def _between_joints(text: str, language: str) -> list[str]:
-    pairs, joint, remark = (languages.words(language, key) for key in ("common.pairs", "lists.joint", "lists.remark"))
-    marks = re.finditer(rf"(?i)\b(?:{'|'.join(pairs)})\b|\(.*?\)|(?P<joint>{joint})", text)
+    joint, remark = (languages.words(language, f"lists.{name}") for name in ("joint", "remark"))
+    marks = re.finditer(rf"{pair_pattern(language)}|\(.*?\)|(?P<joint>{joint})", text)
     joints = [mark.span() for mark in marks if mark["joint"]]
     found, start = [], 0
     for (end, after), (stop, _) in pairwise([*joints, (len(text), 0)]):

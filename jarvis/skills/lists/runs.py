@@ -84,10 +84,10 @@ class Run:
         before, noun = self._last_noun(at), self._next_noun(at) if self._noun_is_last else at
         if before is None or noun is None or self._is(at, "links clause_words") or self._counts(at):
             return False
-        if vocabulary.is_a_compound(self._words[at - 1], self._words[at], self._language):
-            return False
         head, kind = (at, before) if self._noun_is_last else (before, at)
         is_plural = bool(re.search(languages.words(self._language, "goods.plural_ending"), self._said[kind]))
+        if vocabulary.is_a_compound(self._words[at - 1], self._words[at], self._language):
+            return is_plural and self._noun_is_last  # "Oat milk" is one, and "oats milk" two.
         if not self._is_noun(noun):  # "Bananas gochujang", but not "milk frother".
             is_closed = is_plural or (self._is(before, "staples") and self._is_noun(noun + 1))
             return self._noun_is_last and self._is_followed and is_closed

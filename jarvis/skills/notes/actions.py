@@ -20,9 +20,9 @@ def make_note(known: Known, text: str = "") -> Plan:
 
 
 @action(free_text="verbatim")
-def read_notes(known: Known, text: str = "", number: int = 5, if_noted: bool = False) -> Plan:
-    """`if_noted` is for a question that names no note: one alone must hold its two or more key words."""
-    if if_noted and not (len(key_words(text, known.language)) > 1 and _notes_holding(known, text) == 1):
+def read_notes(known: Known, text: str = "", number: int = 5, if_noted: bool = False, fewest_words: int = 2) -> Plan:
+    """`if_noted` is for a question that names no note: one alone must hold its `fewest_words` key words or more."""
+    if if_noted and not (len(key_words(text, known.language)) >= fewest_words and _notes_holding(known, text) == 1):
         return None
     return call(tools.list_notes, count=number, about=text) if number in range(1, 11) else None
 
