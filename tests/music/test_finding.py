@@ -69,6 +69,8 @@ def library(home):
         ("play River from Leon Bridges's album Coming Home", "Playing River by Leon Bridges.", ["River"]),
         ("help me find River sung by Leon Bridges and play it", "Playing River by Leon Bridges.", ["River"]),
         ("play some music by U2 from the album War", "Playing the album War by U2.", ["40"]),
+        ("shall we hear Leon Bridges singing River", "Playing River by Leon Bridges.", ["River"]),
+        ("I'd really like to hear a track or two off of War", "Playing the album War by U2.", ["40"]),
         ("I feel like hearing one of U2's songs", "Playing U2.", ["40"]),
         ("I'd like to hear a few songs by Coltrane", "Playing John Coltrane Quartet.", ["Say It"]),
         ("play my road trip playlist", "Playing the playlist Road Trip.", ["40", "Don't Stop Me Now"]),
