@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from itertools import groupby
 
+from anyascii import anyascii
+
 from jarvis.core.errors import JarvisError
 from jarvis.desktop import clipboard, session, windows
 from jarvis.desktop.programs import Programs
@@ -12,10 +14,11 @@ from jarvis.desktop.programs import Programs
 WTYPE = ("wtype", "-")
 YDOTOOL = ("ydotool", "type", "--key-delay", "2", "--file", "-")
 XDOTOOL = ("xdotool", "type", "--clearmodifiers", "--file", "-")
+XDOTOOL_KEY = ("xdotool", "key", "--clearmodifiers")
 BACKSPACE: dict[tuple[str, ...], tuple[tuple[str, ...], tuple[str, ...]]] = {
     WTYPE: (("wtype",), ("-k", "BackSpace")),
     YDOTOOL: (("ydotool", "key"), ("14:1", "14:0")),
-    XDOTOOL: (("xdotool", "key", "--clearmodifiers"), ("BackSpace",)),
+    XDOTOOL: (XDOTOOL_KEY, ("BackSpace",)),
 }
 """The command, and its arguments for one press."""
 RUN_CHARACTERS = 40
@@ -48,15 +51,15 @@ class Keyboard:
         """Backspaces come first, and erase nothing but what this dictation has typed."""
         if session.is_locked():
             raise JarvisError(LOCKED)
-        if self._typist is YDOTOOL:  # It presses the keys of a US keyboard, and skips what that lacks.
-            text = text.translate(str.maketrans("’‘“”–—", "''\"\"--"))
         kept = max(len(self._text) - text.count("\b"), 0)
         erased, text = self._text[kept:], text.lstrip("\b")
         self._text = self._text[:kept] + text
         if not self._typist:
             clipboard.write(self._text)
             return
-        text = "\b" * sum(self._typist is not YDOTOOL or letter.isascii() for letter in erased) + text
+        if self._typist is YDOTOOL:  # It presses the keys of a US keyboard, and would skip what that lacks.
+            erased, text = anyascii(erased), anyascii(text)
+        text = "\b" * len(erased) + text
         # A line break starts a run, so that it follows a fresh look at the focus.
         for run in re.findall(rf"\x08{{1,{RUN_CHARACTERS}}}|\n?.{{1,{RUN_CHARACTERS}}}|\n", text):
             self._check_focus()
@@ -75,8 +78,12 @@ class Keyboard:
         # Its Enter is a carriage return. For a letter that the layout lacks it borrows a key, and a window needs
         # time to notice.
         for is_ascii, letters in groupby(run.replace("\n", "\r"), str.isascii):
-            delay_ms = "1" if is_ascii else "100"
-            self._programs.first("type", (*typist, "--delay", delay_ms), feed="".join(letters))
+            if is_ascii:
+                self._programs.first("type", (*typist, "--delay", "1"), feed="".join(letters))
+                continue
+            # A borrowed key gives its capital only with Shift.
+            keys = (f"{'shift+' * letter.isupper()}U{ord(letter):04X}" for letter in letters)
+            self._programs.first("type", (*XDOTOOL_KEY, "--delay", "100", *keys))
 
     def _check_focus(self) -> None:
         if self._typist and windows.focused(self._programs) != self._focus:

@@ -118,17 +118,17 @@ def test_under_hyprland_ydotool_stands_in_for_wtype_and_the_focus_is_watched(des
     desktop.install("ydotool", script=f"/bin/cat >> {tmp_path}/keys")
     desktop.install("hyprctl", {"-j activewindow": '{"address": "0x2a"}'})
     keyboard = Keyboard()
-    keyboard.type("It’s late", lambda: True)
+    keyboard.type("It’s late, Zoé", lambda: True)
     desktop.install("hyprctl", {"-j activewindow": "{}"})
     with pytest.raises(JarvisError, match="another window"):
         keyboard.type("\n", lambda: True)
-    assert (tmp_path / "keys").read_text() == "It's late"
+    assert (tmp_path / "keys").read_text() == "It's late, Zoe"
 
 
 def test_backspaces_erase_only_what_was_really_typed(desktop):
     desktop.install("ydotool")
     keyboard = Keyboard()
-    keyboard.type("Zoé", lambda: True)  # ydotool has no key for the last letter.
+    keyboard.type("œ", lambda: True)  # ydotool has no key for it, and types two letters.
     keyboard.type("\b" * 10, lambda: True)
     assert [call for call in desktop.calls if call.startswith("ydotool key")] == ["ydotool key 14:1 14:0 14:1 14:0"]
 
@@ -140,8 +140,8 @@ def test_in_a_real_text_field_a_change_of_focus_stops_it(home):
         start(jarvis)
         jarvis.speak("--Dear Anna, new line, it's $5 & `café`.", 1)
         until(lambda: letter.text == "--Dear Anna,\nIt's $5 & `café`", "the phrase")
-        jarvis.speak("Déjà vu.", 1)
-        until(lambda: letter.text.endswith("vu"), "the next phrase")
+        jarvis.speak("Déjà vu, Émile.", 1)
+        until(lambda: letter.text.endswith("Déjà vu, Émile"), "the next phrase")
         jarvis.speak("Scratch that.", 1)
         until(lambda: letter.text == "--Dear Anna,\nIt's $5 & `café`", "it to be taken back")
         chat = TextField(display)
