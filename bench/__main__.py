@@ -12,7 +12,7 @@ from bench.clips import HALVES
 from bench.report import Report
 from jarvis.core.errors import JarvisError
 
-TIMED = ("latency", "slowest", "stutter", "interrupt", "echo", "cancel", "rest", "music_start")
+TIMED = ("latency", "slowest", "stutter", "interrupt", "echo", "cancel", "start", "rest", "music_start")
 # These time nothing finely, so up to three share the machine. That can only make their targets harder.
 SIDE_BY_SIDE = ("reader", "noise", "turns", "loud_reader", "misheard_in_room")
 AT_ONCE = 3

@@ -157,8 +157,10 @@ class Jarvis(Assistant):
         return "stopped"
 
     def start(self) -> None:
+        launched = time.monotonic()
         self._launch(str(self.PROGRAM), "run")
         self._await_start(lambda: self.state == "idle")
+        self.start_seconds = time.monotonic() - launched
         self._follow(self.client.stream("events"))
         self.wait_for(0, "status", 10)
         self.calm_down(15)
@@ -209,6 +211,13 @@ class Jarvis(Assistant):
             if not self.wait_for(began, "state", 30, state="transcribing"):
                 raise JarvisError(f"He did not take the recording: see {self._log}.")
             yield
+
+
+class Small(Jarvis):
+    """With Whisper alone, as after `./install.sh --small`."""
+
+    name = "Small"
+    SETTINGS = '[stt]\nmodel = "base"\n'
 
 
 class Release(Jarvis):

@@ -20,7 +20,7 @@ from pathlib import Path
 import psutil
 
 from bench import clips
-from bench.assistants import Jarvis, jarvis_and_release
+from bench.assistants import Jarvis, Small, jarvis_and_release
 from bench.report import Report
 from bench.studio import Studio
 from jarvis.core.errors import JarvisError
@@ -29,11 +29,6 @@ SETTLING_SECONDS = 20
 WINDOW_SECONDS = 61
 GLANCE_SECONDS = 0.05
 CORE_PERCENT, PSS_MB, ANONYMOUS_MB, SMALL_PSS_MB = 1.5, 1300, 650, 600
-
-
-class Small(Jarvis):
-    name = "Small"
-    SETTINGS = '[stt]\nmodel = "base"\n'
 
 
 def anonymous_mb(process: psutil.Process) -> float:
