@@ -13,9 +13,11 @@ from subprocess import CalledProcessError
 import numpy as np
 import pytest
 
+from jarvis.audio.pcm import to_samples
 from jarvis.core import files, models
 from jarvis.core.home import Home
 from jarvis.memory.missed import Missed
+from jarvis.speech.recognizer import Expected, text_of
 from jarvis.testing import Sandbox, until
 from jarvis.testing.messages_server import MessagesServer
 from jarvis.testing.pulse import PulseRoom
@@ -45,10 +47,10 @@ def read_clip(name):
 
 @cache
 def recognizer():
-    """Whisper with its whole window and a beam: slower than his own recipe, and a fairer judge of what he said."""
-    from faster_whisper import WhisperModel
+    """The judge of what he said. Whisper base makes "3rd of 1st" of half of his "thirty-first"s."""
+    from jarvis.speech.parakeet import Parakeet
 
-    return WhisperModel(str(models.whisper_folder(Home.under(Path(), MODELS), "base")), "cpu", compute_type="int8")
+    return Parakeet(models.parakeet_folder(Home.under(Path(), MODELS)))
 
 
 class House:
@@ -160,8 +162,7 @@ class House:
         sounds = list(dropwhile(lambda sound: sound[1] - sound[0] < LONGEST_CUE_SECONDS, recording.sounds(start)))
         assert sounds, "he said nothing"
         samples = recording.samples(max(start, sounds[0][0] - 0.3), sounds[-1][1] + 0.3)
-        segments, _ = recognizer().transcribe(samples.astype(np.float32), language="en", temperature=0)
-        return "".join(segment.text for segment in segments).strip().lower()
+        return text_of(recognizer().recognize(to_samples(samples), ["en"], Expected(), lambda: True)).lower()
 
     def stop_audio_server(self):
         """Returns what starts it again."""

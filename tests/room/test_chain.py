@@ -1,9 +1,11 @@
 """From a voice at the microphone to an answer at the speaker. Both devices do only 48 kHz stereo."""
 
+import re
 import time
 from datetime import date
 
 import pytest
+from num2words import num2words
 
 from jarvis.testing.messages_server import last_words
 
@@ -20,7 +22,9 @@ def test_a_person_asks_the_date_and_the_speaker_says_it_with_no_key(house, clip)
         house.jarvis.wait_for("state", state="idle")
         words = house.words(speaker)
     days.add(date.today())
-    assert any(all(part in words for part in f"{day:%A %B %-d}".lower().split()) for day in days), words
+    spellings = [(day, num2words(day.day, to="ordinal").replace("-", " ")) for day in days]
+    dates = [f"{day:%A %B} {number}".lower() for day, spelled in spellings for number in (day.day, spelled)]
+    assert any(each in " ".join(re.findall(r"\w+", words)) for each in dates), words
     assert house.seen("state", "state") == ["listening", "transcribing", "thinking", "speaking", "followup", "idle"]
     assert (house.home.run / "state").read_text() == "idle"
     assert house.seen("notice", "text") == []
