@@ -1,9 +1,12 @@
 """Every setting by its dotted key, whether it is kept in config.toml or in the soul."""
 
+import ast
 import difflib
+import inspect
 import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from pydantic import TypeAdapter
@@ -82,10 +85,21 @@ def _in_file(loaded: Settings) -> Iterator[Setting]:
             {f"{name}.{own}": part for own, part in section.items()} if isinstance(section, dict) else {name: section}
         )
         for prefix, part in parts.items():
-            changed = part.model_dump(exclude_defaults=True)
+            changed, meanings = part.model_dump(exclude_defaults=True), _meanings(type(part))
             for field, value in part.model_dump(mode="json").items():
-                meaning = type(part).model_fields[field].description or ""
-                yield Setting(f"{prefix}.{field}", value, meaning, field not in changed)
+                yield Setting(f"{prefix}.{field}", value, meanings.get(field, ""), field not in changed)
+
+
+def _meanings(section: type[Section]) -> dict[str, str]:
+    """The docstring under each field. Pydantic would read them at every import, which takes 50 ms."""
+    meanings = {}
+    for kind in (kind for kind in section.__mro__ if issubclass(kind, Section)):
+        [definition] = ast.parse(inspect.getsource(kind)).body
+        for pair in pairwise(ast.iter_child_nodes(definition)):
+            match pair:
+                case ast.AnnAssign(ast.Name(field)), ast.Expr(ast.Constant(str(meaning))):
+                    meanings[field] = inspect.cleandoc(meaning)
+    return meanings
 
 
 def _types(own_name: str) -> dict[str, Any]:

@@ -12,9 +12,7 @@ def plain_key(key: str) -> str:
 class Section(BaseModel):
     """The docstring under a field is its meaning, as `jarvis config` shows it."""
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, str_strip_whitespace=True, allow_inf_nan=False, use_attribute_docstrings=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True, allow_inf_nan=False)
 
     @model_validator(mode="before")
     @classmethod
