@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 from jarvis.core.errors import JarvisError, Missing, NotUnderstood, Unclear
@@ -10,6 +11,7 @@ from jarvis.dialogue import doubt
 from jarvis.dialogue.answers import yes_or_no
 from jarvis.dialogue.decision import Decision
 from jarvis.dialogue.state import Dialogue, PendingQuestion, Topic
+from jarvis.times.words import split
 from jarvis.tools import consent, table, undo
 from jarvis.tools.base import UNDECLARED, Context, Declaration
 from jarvis.tools.results import Result
@@ -60,6 +62,10 @@ class Performance:
         is_a_yes = doubtful and yes_or_no(text, self._context.language) in ("yes", "always")
         names_items = any(action and action.free_text == "items" for action in actions)
         names_a_thing = names_items or any(each.needs_trust for each in changes)
+        # The "open" of "play Open Road" is no order. A title is looked up, and another can be asked for.
+        are_titles = (action and action.free_text == "verbatim" and action.can_be_redone for action in actions)
+        titled = {word for intent in compress(intents, are_titles) for word in split(intent.slots.get("text", ""))}
+        doubtful = [word for word in doubtful if not titled.issuperset(split(word))]
         if not is_a_yes and not doubt.decides(doubtful, self._context.language, names_a_thing=names_a_thing):
             return None
         question = PendingQuestion(intents=intents, choices={"yes": {}}, corrects=decision.corrects)

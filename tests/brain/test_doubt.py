@@ -54,6 +54,11 @@ def test_an_unsure_direction_or_level_changes_nothing_on_the_machine(talk, hear,
     assert talk.calls == []
 
 
+def test_an_unsure_word_of_a_title_decides_nothing(talk, hear):
+    hear("Play the album Open Road.", "Open")
+    assert [call.name for call in talk.calls] == ["play"]
+
+
 def test_an_unsure_item_is_asked_about_before_it_is_stored(home, hear):
     hear("Add apples to my shopping list.")
     assert hear("Oh, and Bennard knows.", "Bennard") == "Did you say: Oh, and Bennard knows?"
