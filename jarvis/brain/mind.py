@@ -296,7 +296,7 @@ class _Thought:
         context, tools = self.context, self.toolbox.tools()
         calls = ModelCalls(context, tools, self._call, self.writer, done)
         # What he may have misheard is no safer to delete by than a stranger's text.
-        calls.is_trusted &= not doubt.decides(self.request.doubtful, context.language, names_a_thing=True)
+        calls.is_trusted &= not doubt.decides(self.request.doubtful, context.language, all_words_count=True)
         while True:
             with suppress(Erased):
                 self._put_to_the_model(tools, calls)

@@ -61,12 +61,14 @@ class Performance:
             return None
         is_a_yes = doubtful and yes_or_no(text, self._context.language) in ("yes", "always")
         names_items = any(action and action.free_text == "items" for action in actions)
-        names_a_thing = names_items or any(each.needs_trust for each in changes)
+        # A request that is known by its meaning alone may be made of misheard words.
+        is_loose = any(each.is_loose for each in decision.matches)
+        all_words_count = names_items or is_loose or any(each.needs_trust for each in changes)
         # The "open" of "play Open Road" is no order. A title is looked up, and another can be asked for.
         are_titles = (action and action.free_text == "verbatim" and action.can_be_redone for action in actions)
         titled = {word for intent in compress(intents, are_titles) for word in split(intent.slots.get("text", ""))}
         doubtful = [word for word in doubtful if not titled.issuperset(split(word))]
-        if not is_a_yes and not doubt.decides(doubtful, self._context.language, names_a_thing=names_a_thing):
+        if not is_a_yes and not doubt.decides(doubtful, self._context.language, all_words_count=all_words_count):
             return None
         question = PendingQuestion(intents=intents, choices={"yes": {}}, corrects=decision.corrects)
         self._leave(self._before.topic, question)

@@ -41,6 +41,7 @@ why did you set an alarm; did you delete my list;
 is the volume up; did you mute the sound; I turned the volume down; how do I make a list; can I delete an alarm;
 cancel all alarms except the 7 am one; set an alarm for 7 for Thanksgiving;
 set an alarm for 6 in Tokyo; take everything off the camping list except the tent; how many dollars is 5 pounds;
+no the need of talk; stop it with the speaking;
 I need a reminder to call Sam when I get there; could you get a timer going and order a taxi"""
 
 
@@ -60,6 +61,11 @@ def test_another_wording_is_understood(house, said):
 @pytest.mark.parametrize("said", [said.strip() for said in FOR_THE_MODEL.split(";")])
 def test_a_question_a_negation_or_a_word_too_many_goes_to_the_model(house, said):
     assert house.say(said) is None and not house.calls
+
+
+def test_one_unsure_word_of_a_free_wording_is_enough_for_a_question(talk):
+    reply = talk("Kill the audio.", source="browser", spoken=True, doubtful=("audio.",))
+    assert (reply, talk.calls) == ("Did you say: Kill the audio?", [])
 
 
 @pytest.mark.parametrize(("said", "change"), [("you are way too quiet", 10), ("you are far too loud", -10)])
