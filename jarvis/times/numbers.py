@@ -10,6 +10,7 @@ from jarvis.times.words import Words, meanings
 MOST_NUMBER_PARTS = 8
 
 _DIGITS = re.compile(r"[0-9]{1,15}(?:[.,][0-9]{1,15})?")
+_WHOLE = re.compile(r"[0-9]{1,9}")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4}(?:\.[0-9]+)?")
 
 
@@ -26,7 +27,7 @@ def numbers(words: Words, start: int) -> Iterator[tuple[int, float]]:
 
 
 def whole_numbers(words: Words, start: int, below: float = 1e12) -> Iterator[tuple[int, int]]:
-    if re.fullmatch(r"[0-9]{1,9}", words[start]):
+    if _WHOLE.fullmatch(words[start]):
         if int(words[start]) < below:
             yield start + 1, int(words[start])
         return

@@ -30,8 +30,11 @@ def periods(words: Words, start: int) -> Iterator[tuple[int, When]]:
     known = of_time(words.language)
     if words.is_spoken and words[start].isalpha() and known.isdisjoint((words[start], words[start].removesuffix("s"))):
         return iter(())  # Most words begin no time, and trying every piece at each is slow.
-    nothing = When(repeats=words.is_schedule, first_hour=languages.words(words.language, "times.first_hour"))
-    return ((end, when) for end, when in _grown(words, start, nothing, set(), is_nested=False) if _is_whole(when))
+    if start not in words.periods:
+        nothing = When(repeats=words.is_schedule, first_hour=languages.words(words.language, "times.first_hour"))
+        grown = _grown(words, start, nothing, set(), is_nested=False)
+        words.periods[start] = [(end, when) for end, when in grown if _is_whole(when)]
+    return iter(words.periods[start])
 
 
 def _grown(

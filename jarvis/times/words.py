@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -28,6 +28,8 @@ class Words:
     """Then "sun" and "mar" are no abbreviations."""
     is_schedule: bool = False
     """Then it repeats without saying so, and may list days and times loosely, as a line of ROUTINES.md does."""
+    periods: dict[int, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """Those read so far, by their start. Many rules ask for the same."""
 
     def __getitem__(self, place: int) -> str:
         return self.words[place] if 0 <= place < len(self.words) else ""
@@ -44,7 +46,8 @@ class Words:
 
     def past(self, table: str, start: int) -> list[int]:
         """The places after one of its phrases."""
-        return [end for end, _ in self.meanings(table, start)]
+        begins_one = self[start] in _by_first_word(self.language, table)  # Seldom, and this is the quickest no.
+        return [end for end, _ in self.meanings(table, start)] if begins_one else []
 
     def maybe_past(self, table: str, start: int) -> list[int]:
         return [start, *self.past(table, start)]

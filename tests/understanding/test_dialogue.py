@@ -63,6 +63,9 @@ def test_fillers_are_dropped_and_repairs_applied(home, turns, result):
             ["lemons", "milk", "porridge oats"],
         ),
         ("add rice > add wine > no take that off", ["rice"]),
+        ("add rice > Add six lemons, then.", ["rice", "six lemons"]),
+        ("put seed potatoes string and compost on the garden list", ["compost", "seed potatoes", "string"]),
+        ("remind me every day at 4 to water the beans > stop reminding me about the beans altogether", []),
         ("add wine > take the wine off > actually no leave it on", ["wine"]),
         ("add rice and jam > oh wait never mind the jam there's plenty in the cupboard", ["rice"]),
         ("set the rice for 12 minutes > and chicken for twenty", ["chicken 20m", "rice 12m"]),
@@ -79,7 +82,13 @@ def test_what_runs_on_with_no_pause_changes_only_what_it_names(home, turns, resu
 
 
 @pytest.mark.parametrize(
-    "text", ["give me five minutes for goodness sake", "the film was so long ago I barely remember it", "leave it on"]
+    "text",
+    [
+        "give me five minutes for goodness sake",
+        "the film was so long ago I barely remember it",
+        "leave it on",
+        "Add eggs, obviously, and milk to the shopping list.",
+    ],
 )
 def test_talk_that_is_near_an_order_is_none(home, text):
     assert Household(home).say(text) is None
@@ -91,6 +100,7 @@ def test_talk_that_is_near_an_order_is_none(home, text):
         ("en", "how long until 4 o'clock", "1 hour and 55 minutes, until 4:00 PM."),
         ("fr", "combien de temps avant 16 h", "1 heure et 55 minutes, jusqu'à 16 h 00."),
         ("de", "wie lange noch bis 16 Uhr", "Noch 1 Stunde und 55 Minuten, bis 16:00 Uhr."),
+        ("en", "how many grams is a cup of margarine", "1 US cup of margarine is about 225 grams."),
         ("en", "spell rhythm > spell that again", "Rhythm: R, H, Y, T, H, M."),
         (
             "en",

@@ -15,7 +15,8 @@ GRAMS_PER_US_CUP = {
     "water": 237, "milk": 244, "cream": 238, "yogurt": 245, "honey": 340, "syrup": 320, "rice": 185, "oats": 90,
     "cocoa": 85, "salt": 290, "baking powder": 220, "yeast": 150, "ground almonds": 96, "nuts": 120, "raisins": 150,
     "chocolate chips": 170, "grated cheese": 110, "peanut butter": 258, "lentils": 190, "couscous": 175,
-    "breadcrumbs": 110, "coconut": 85,
+    "breadcrumbs": 110, "coconut": 85, "margarine": 227, "stock": 240, "buttermilk": 245, "golden syrup": 340,
+    "molasses": 337, "baking soda": 220,
 }  # fmt: skip
 """Level, and spooned in; brown sugar is packed."""
 FAN_COOLER_CELSIUS = 20
