@@ -12,9 +12,21 @@ from bench.clips import HALVES
 from bench.report import Report
 from jarvis.core.errors import JarvisError
 
-TIMED = ("latency", "slowest", "stutter", "interrupt", "echo", "cancel", "start", "rest", "music_start")
+TIMED = (
+    "latency",
+    "slowest",
+    "stutter",
+    "interrupt",
+    "echo",
+    "cancel",
+    "start",
+    "rest",
+    "music_start",
+    "reader",
+    "loud_reader",
+)
 # These time nothing finely, so up to three share the machine. That can only make their targets harder.
-SIDE_BY_SIDE = ("reader", "noise", "turns", "loud_reader", "misheard_in_room")
+SIDE_BY_SIDE = ("noise", "turns", "misheard_in_room")
 AT_ONCE = 3
 HEARING = (*TIMED, *SIDE_BY_SIDE, "hard_sounds", "misheard")
 IN_THE_ROOM = (*HEARING, "after_cancel", "survivors", "dictation")
