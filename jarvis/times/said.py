@@ -11,6 +11,7 @@ from jarvis.times.clocks import Clock, hour_in
 from jarvis.times.schedule import END_OF_DAY, Schedule, Stretch, Unit, whole_days
 
 DAY_SECONDS = 86_400
+NEAR_HOURS = 3
 NIGHT_ENDS_HOUR = 4
 LONGEST_NAP = timedelta(hours=4)
 
@@ -149,12 +150,17 @@ class When:
             return whole_days(days[0].date(), max(back - timedelta(1), days[0].date()))
         return days
 
-    def like(self, old: time) -> "When":
-        """As the new time of something: the old time if none was said, and the nearer of the two sevens."""
+    def like(self, old: time, purpose: Purpose | None = None) -> "When":
+        """As the new time of something: the old time if none was said, and the nearer of the two sevens.
+
+        With a `purpose`, a far hour on another day is read as that of a new one: from 4 pm, "tomorrow at 9" is 9 am.
+        """
 
         def nearer(clock: Clock) -> Clock:
             hours = (clock.hour % 12, clock.hour % 12 + 12)
-            return Clock(min(hours, key=lambda hour: abs(hour - old.hour)), clock.minute)
+            hour = min(hours, key=lambda hour: abs(hour - old.hour))
+            is_far = abs(hour - old.hour) > NEAR_HOURS and self.names_a_day and self.days_ahead != 0
+            return Clock(self._hours(clock, purpose)[0] if purpose and is_far else hour, clock.minute)
 
         clocks = tuple(clock if clock.is_sure or self.part else nearer(clock) for clock in self.clocks)
         return self if self.step_minutes else replace(self, clocks=clocks or (Clock(old.hour, old.minute),))

@@ -47,11 +47,14 @@ def by_words(recognizer: Recognizer, intent: Intent, fragment: str, *, adds: boo
 def swapped(recognizer: Recognizer, intent: Intent, old: str, new: str) -> Match | None:
     """ "Bagels, not bread": the words that are taken back show the place."""
     wanted = recognizer.heard(old).words.words
-    for name, said in intent.slots.items():
-        before = recognizer.heard(said)
+    for name, so_far in intent.slots.items():
+        before = recognizer.heard(so_far)
         for at in range(before.size):
             if wanted and before.words.words[at : at + len(wanted)] == wanted:
-                changed = _with(intent, **{name: before.with_other(at, at + len(wanted), new)})
+                # The commas around an item part it from its neighbours.
+                opening, closing = ("," * before.follows_a_pause(place) for place in (at, at + len(wanted)))
+                said = f"{before.said(0, at)}{opening} {new}{closing} {before.said(at + len(wanted))}".strip()
+                changed = _with(intent, **{name: said})
                 is_free = recognizer.grammar.scopes[intent.action].slots[name].is_free
                 # "Change the heating to nine" gives a time to a reminder, and no word for its text.
                 is_alike = len({_is_a_piece(recognizer.heard(each)) for each in (old, new)}) == 1

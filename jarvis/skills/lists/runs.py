@@ -55,6 +55,14 @@ class Run:
         nouns = {self._words[at] for at in telling if not self._text[self._starts[at]].isupper()}
         if len(nouns) > LONGEST_ITEM_NOUNS and unknown:
             return len(unknown) < len(telling) or self._is_followed
+        plural = languages.words(self._language, "goods.plural_ending")
+        are_closed = (at for at in unknown if self._is(at + 1, "goods") and re.search(plural, self._said[at]))
+        if (
+            self._is_followed
+            and self._noun_is_last
+            and any(self._text[self._starts[at]].islower() for at in are_closed)
+        ):
+            return True  # "Rashers sausages and eggs".
         inner = (at for at in unknown if at - 1 in telling and self._is(at - 1, "goods things"))
         return self._is_followed and len(telling) == LONGEST_ITEM_NOUNS and any(at + 1 in telling for at in inner)
 

@@ -107,7 +107,7 @@ def moved(timer: Timer, found: Found, scope: Scope, text: str, seconds: int, say
     ring = next(found.rings(timer, now))
     if when and when.repeats:
         return _repeating_anew(timer, found, when, ring, now)
-    to = _new_time(ring, when, text, seconds, now, may_be_past=bool(series))
+    to = _new_time(timer, ring, when, text, seconds, now)
     if not series:
         is_exact = not timer.schedule if seconds else bool(when and when.delay_seconds and not when.clocks)
         new = replace(timer, due=fixed(to), schedule=None if is_exact else Schedule.once(to))
@@ -190,7 +190,7 @@ def _set_anew(timer: Timer, schedule: Schedule, now: datetime) -> Change:
     return Change("moved", timer, new)
 
 
-def _new_time(ring: datetime, when: When | None, text: str, seconds: int, now: datetime, may_be_past: bool) -> datetime:
+def _new_time(timer: Timer, ring: datetime, when: When | None, text: str, seconds: int, now: datetime) -> datetime:
     if seconds:
         moments = [(ring + timedelta(seconds=seconds)).replace(tzinfo=now.tzinfo)]
     elif not when and text:
@@ -202,10 +202,10 @@ def _new_time(ring: datetime, when: When | None, text: str, seconds: int, now: d
     elif when.has_time and not when.clocks:
         moments = when.moments(now)
     else:
-        when = when.like(ring.time())
-        keeps_its_day = not when.names_a_day and (may_be_past or ring.date() > now.date())
+        when = when.like(ring.time(), "reminder" if timer.kind == "reminder" else "alarm")
+        keeps_its_day = not when.names_a_day and (timer.series or ring.date() > now.date())
         same_day = [datetime.combine(ring, at.time(), now.tzinfo) for at in when.moments(now, "alarm")]
         moments = same_day if keeps_its_day else when.moments(now, "alarm")
-    if len(moments) != 1 or (moments[0] <= now and not may_be_past):
+    if len(moments) != 1 or (moments[0] <= now and not timer.series):
         raise _anew("timers.passed" if len(moments) == 1 else "timers.what_time")
     return moments[0]
