@@ -22,6 +22,8 @@ def opening(text: str, language: str) -> str | None:
 def write(phrase: str, before: Dictated, language: str) -> Dictated:
     # No control character gets through: only a mark's name can press Enter.
     phrase = " ".join("".join(letter if letter.isprintable() else " " for letter in phrase).split())
+    hesitation = rf"(?<![\w'’-])(?:{_words(language, 'hesitations')})(?![\w'’-]),?"
+    phrase = re.sub(rf"^{hesitation}\.* ?|,? {hesitation}", "", phrase)
     phrase, stops = re.subn(rf",? ?\b(?:{_words(language, 'stop')})[ {_MARKS}]*$", "", phrase, flags=re.IGNORECASE)
     scratch = rf"(?:^|(?<=[{_MARKS}]) )(?:{_words(language, 'scratch')})(?: ?[{_MARKS}]+|$)"
     *scratched, phrase = re.split(scratch, phrase, flags=re.IGNORECASE)

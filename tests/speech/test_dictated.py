@@ -29,6 +29,8 @@ def typed(phrases, language="en"):
         ("It was raining.|so we stayed in.", "It was raining so we stayed in."),
         ("It ends on Friday period. Call me period new line Bob", "It ends on Friday. Call me.\nBob"),
         ("The offer is good until Friday period", "The offer is good until Friday."),
+        ("I could uh take no more.|Um, we should, um, go.|Uh.", "I could take no more. We should go."),
+        ("Uh-oh, the UM team lost, um.", "Uh-oh, the UM team lost."),
         ("First.||Second.", "First. Second."),
         ("That's it. Stop dictation.", "That's it."),
         ("That's it.|Hey Jarvis, stop.", "That's it."),
