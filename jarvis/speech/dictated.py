@@ -22,8 +22,7 @@ def opening(text: str, language: str) -> str | None:
 def write(phrase: str, before: Dictated, language: str) -> Dictated:
     # No control character gets through: only a mark's name can press Enter.
     phrase = " ".join("".join(letter if letter.isprintable() else " " for letter in phrase).split())
-    hesitation = rf"(?<![\w'’-])(?:{_words(language, 'hesitations')})(?![\w'’-]),?"
-    phrase = re.sub(rf"^{hesitation}\.* ?|,? {hesitation}", "", phrase)
+    phrase = _without_hesitations(phrase, language)
     phrase, stops = re.subn(rf",? ?\b(?:{_words(language, 'stop')})[ {_MARKS}]*$", "", phrase, flags=re.IGNORECASE)
     scratch = rf"(?:^|(?<=[{_MARKS}]) )(?:{_words(language, 'scratch')})(?: ?[{_MARKS}]+|$)"
     *scratched, phrase = re.split(scratch, phrase, flags=re.IGNORECASE)
@@ -34,6 +33,13 @@ def write(phrase: str, before: Dictated, language: str) -> Dictated:
             backspaces, before = backspaces + "\b" * keys, Dictated("", typed, held, phrases=tuple(earlier))
     written = _add_phrase(phrase, before, language)
     return replace(written, keys=backspaces + written.keys, is_last=bool(stops))
+
+
+def _without_hesitations(phrase: str, language: str) -> str:
+    """One that opens the phrase leaves its capital to the next word."""
+    hesitation = rf"(?:{_words(language, 'hesitations')})(?![\w'’-]),?"
+    rest = re.sub(rf"^{hesitation}\.* ?|,? {hesitation}", "", phrase)
+    return rest[:1].upper() + rest[1:] if phrase[:1].isupper() else rest
 
 
 def _add_phrase(phrase: str, before: Dictated, language: str) -> Dictated:

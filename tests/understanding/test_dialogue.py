@@ -89,6 +89,18 @@ def test_what_runs_on_with_no_pause_changes_only_what_it_names(home, turns, resu
 
 
 @pytest.mark.parametrize(
+    ("language", "turns", "result"),
+    [
+        ("fr", "ajoute du vin à la liste de courses > enlève le vin > non laisse-le sur la liste", ["du vin"]),
+        ("de", "setz Wein auf die Einkaufsliste > nimm Wein von der Liste > nein lass ihn doch drauf", ["Wein"]),
+        ("de", "setz Reis und Birnen auf die Einkaufsliste > nein nicht Birnen Äpfel", ["Reis", "Äpfel"]),
+    ],
+)
+def test_second_thoughts_about_an_item_in_other_languages(home, language, turns, result):
+    assert after(home, turns, language) == result
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "give me five minutes for goodness sake",
@@ -110,6 +122,8 @@ def test_talk_that_is_near_an_order_is_none(home, text):
         ("fr", "combien de temps avant 16 h", "1 heure et 55 minutes, jusqu'à 16 h 00."),
         ("de", "wie lange noch bis 16 Uhr", "Noch 1 Stunde und 55 Minuten, bis 16:00 Uhr."),
         ("en", "how many grams is a cup of margarine", "1 US cup of margarine is about 225 grams."),
+        ("fr", "épelle clé > épelle-le encore", "Clé : C, L, É."),
+        ("de", "buchstabiere Uhr > buchstabiere das noch mal", "Uhr: U, H, R."),
         ("en", "spell rhythm > spell that again", "Rhythm: R, H, Y, T, H, M."),
         (
             "en",
