@@ -92,6 +92,7 @@ def _joined(known: When, piece: Piece, is_schedule: bool) -> When | None:
             or when.whole in ("month", "year")
             or (when.dated and when.weekdays)
         ),
+        when.part == "morning" and any(clock.hour > 12 for clock in when.clocks) and not is_schedule,
         when.step_minutes and (len(when.clocks) > 1 or when.interval > 1),
         sum(map(bool, (when.until, when.lasting, when.count))) > 1,
         len(when.clocks) > MOST_CLOCKS or (when.window and when.clocks),

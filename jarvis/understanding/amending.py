@@ -146,7 +146,8 @@ def _with_another_time(recognizer: Recognizer, intent: Intent, names: list[str],
     for said in (f"{so_far} {fragment}", *([] if loses_its_day or loses_its_hour else [fragment])):
         yield replace(intent, slots=others | {names[0]: said})
     if loses_its_day and when.clocks and when.part and (day := pieces.named_days(recognizer.heard(so_far))):
-        yield replace(intent, slots=others | {names[0]: f"{day} {fragment}"})
+        # The day comes last, or its number and the hour would read as one time.
+        yield replace(intent, slots=others | {names[0]: f"{fragment} {day}"})
 
 
 def _with(intent: Intent, **slots: str) -> Intent:

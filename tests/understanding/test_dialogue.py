@@ -93,10 +93,11 @@ def test_what_runs_on_with_no_pause_changes_only_what_it_names(home, turns, resu
     [
         ("fr", "ajoute du vin à la liste de courses > enlève le vin > non laisse-le sur la liste", ["du vin"]),
         ("de", "setz Wein auf die Einkaufsliste > nimm Wein von der Liste > nein lass ihn doch drauf", ["Wein"]),
+        ("de", "erinnere mich am 16. um 8 morgens an Miete, sorry, 11 morgens", ["Miete Tue 11:00"]),
         ("de", "setz Reis und Birnen auf die Einkaufsliste > nein nicht Birnen Äpfel", ["Reis", "Äpfel"]),
     ],
 )
-def test_second_thoughts_about_an_item_in_other_languages(home, language, turns, result):
+def test_second_thoughts_in_other_languages(home, language, turns, result):
     assert after(home, turns, language) == result
 
 
