@@ -236,7 +236,7 @@ def put_back(known: Known, text: str, label: str = "") -> Plan:
 
 
 @action
-def keep_after_all(known: Known, label: str = "") -> Plan:
+def keep_after_all(known: Known) -> Plan:
     """ "Leave it on", just after it was taken off."""
     was_just_removed = known.topic.get("last_action") == "remove_from_list" and (turn := known.topic.get("changed_in"))
     return call(undo.take_back, turn=turn) if was_just_removed else None
