@@ -45,7 +45,9 @@ def _left_by(noise: re.Match[str], known: Known) -> str:
     words = Words(split(noise.string), known.language)
     marks = ("common.joiners", "common.repairs", "common.weak_repairs")
     has_parts = any(words.past(table, at) for table in marks for at in range(len(words.words)))
-    return ", " if noise[0][0] == noise[0][-1] == "," and has_parts and not is_after_grammar else " "
+    # In "rice, sorry, um oil" the one comma is what makes "sorry" a repair.
+    is_set_off = noise[0][-1] == "," or Words(neighbours, known.language).past("common.weak_repairs", 0)
+    return ", " if noise[0][0] == "," and is_set_off and has_parts and not is_after_grammar else " "
 
 
 def understand(recognizer: Recognizer, text: str, repairs: int = MOST_REPAIRS) -> list[Match]:
@@ -195,7 +197,9 @@ def _repaired(recognizer: Recognizer, head: str, tail: str, repairs: int) -> lis
         if is_the_last and (parts := _repaired(recognizer, last_said, tail, repairs)):
             return [*so_far[:-1], *parts]
     text = so_far[-1].reading.slots.get("text") if so_far else None
-    if not so_far or (text and text.words.stop == before.size):
+    # Without its verb, a second order would become an item of the first.
+    has_a_second_order = before.holds(recognizer.grammar.common.phrases["further"], range(before.size))
+    if not has_a_second_order and (not so_far or (text and text.words.stop == before.size)):
         for cut in range(max(start, before.size - LONGEST_TAKEN_BACK_WORDS, 1), before.size):
             parts = understand(recognizer, before.with_other(cut, before.size, tail), repairs)
             if len(parts) == 1 and _takes_an_item_at(recognizer, parts[0], cut, cut == start, after):

@@ -39,6 +39,7 @@ def after(home, turns, language="en"):
         ("remind me to, um, buy, er, stamps at 4", ["buy stamps Mon 16:00"]),
         ("add eggs, um, quinces and tea to my shopping list", ["eggs", "quinces", "tea"]),
         ("add bread, no wait, bagels", ["bagels"]),
+        ("add rice, sorry, um olive oil to our party list", ["olive oil"]),
         ("add bread no wait bagels to my shopping list", ["bagels"]),
         ("add milk and bread, sorry, bagels to my shopping list", ["bagels", "milk"]),
         ("remind me in 10 minutes to check the oven, no, 20 minutes", ["check the oven Mon 14:25"]),
@@ -99,6 +100,11 @@ def test_what_runs_on_with_no_pause_changes_only_what_it_names(home, turns, resu
 )
 def test_second_thoughts_in_other_languages(home, language, turns, result):
     assert after(home, turns, language) == result
+
+
+def test_a_repair_makes_no_item_of_an_earlier_order(home):
+    Household(home, "de").say("mach den Timer aus und füge Quitten, nein, Grieß zur Einkaufsliste hinzu")
+    assert stored(home) in ([], ["Grieß"])
 
 
 @pytest.mark.parametrize(
