@@ -28,7 +28,7 @@ class Words:
     """Then "sun" and "mar" are no abbreviations."""
     is_schedule: bool = False
     """Then it repeats without saying so, and may list days and times loosely, as a line of ROUTINES.md does."""
-    periods: dict[int, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
+    periods: dict[int, list[tuple[int, Any]]] = field(default_factory=dict, init=False, compare=False, repr=False)
     """Those read so far, by their start. Many rules ask for the same."""
 
     def __getitem__(self, place: int) -> str:
