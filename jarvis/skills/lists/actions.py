@@ -52,7 +52,7 @@ def add_to_list(
     is_shopping, has_titles = list_names.is_shopping(name, language), references.holds_titles(known, name)
     text = references.with_and_for_nor(known, text)
     parts = items.parts(text, language, is_shopping=is_shopping, has_titles=has_titles)
-    if parts[1:] and not has_titles and any(items.names_nothing(part, language) for part in parts):
+    if parts[1:] and not has_titles and any(references.is_among(known, part, "remarks") for part in parts):
         return None
     if if_goods and not any(items.is_goods(part, language) or references.was_bought(known, part) for part in parts):
         is_adding = known.topic.get("is_adding") and list_names.is_shopping(references.list_in_use(known), language)

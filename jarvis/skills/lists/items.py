@@ -11,7 +11,7 @@ from jarvis.skills.lists import vocabulary
 from jarvis.skills.lists.runs import Run
 from jarvis.skills.lists.vocabulary import nouns, only_describes, table
 from jarvis.times.numbers import counts
-from jarvis.times.words import Words, meanings, split
+from jarvis.times.words import Words, split
 
 LONGEST_THING_WORDS = 4
 """Off the shopping list, anything longer around an "and" is more likely one item."""
@@ -106,11 +106,6 @@ def _is_one_product(first: str, second: str, language: str) -> bool:
     noun, kind = vocabulary.noun_first(first, second, language)
     is_a_kind = noun in table("kinds", language) and kind in table("goods qualifiers", language)
     return is_a_kind or vocabulary.is_a_compound(first, second, language)
-
-
-def names_nothing(text: str, language: str) -> bool:
-    """As the "though" of "add eggs, though" does."""
-    return " ".join(split(text)) in meanings(language, "lists.remarks")
 
 
 def begins_a_clause(text: str, language: str) -> bool:
