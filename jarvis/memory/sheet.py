@@ -1,7 +1,7 @@
 """A file of lines that Jarvis and its owner both edit. Only the lines that a change names are touched."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,8 +22,12 @@ class Step(NamedTuple):
         return Step(self.place, self.new, self.old)
 
 
-Watcher = Callable[[Path, Sequence[Step]], None]
-"""Is told of a change once it is on disk."""
+Watcher = Callable[[Path], AbstractContextManager[list[Step]]]
+"""Is entered around a change to that file, and before its lock. The steps go into its list once they are on disk."""
+
+
+def watched(path: Path, watcher: Watcher | None) -> AbstractContextManager[list[Step]]:
+    return watcher(path) if watcher else nullcontext([])
 
 
 class Sheet:
@@ -67,7 +71,7 @@ class Sheet:
 @contextmanager
 def editing(path: Path, limit_bytes: int, watcher: Watcher | None = None) -> Iterator[Sheet]:
     """Saves the whole change on leaving, or none of it after an exception."""
-    with files.locked(path):
+    with watched(path, watcher) as steps, files.locked(path):
         sheet = Sheet(path, limit_bytes)
         before, saved_at = [*sheet.lines], additions.saved_at(path)
         yield sheet
@@ -76,8 +80,7 @@ def editing(path: Path, limit_bytes: int, watcher: Watcher | None = None) -> Ite
             asked_for = [step.new for step in sheet.steps if watcher and step.old is None and step.new]
             with suppress(OSError, JarvisError):  # The change itself is made.
                 additions.note(path, before, sheet.lines, asked_for, saved_at)
-    if watcher and sheet.steps:
-        watcher(path, sheet.steps)
+        steps += sheet.steps
 
 
 def checked_line(text: str, what: str, limit: int) -> str:

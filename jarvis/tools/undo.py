@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -100,13 +100,22 @@ def keep_only(home: Home, path: Path, lines: set[str]) -> None:
 def undoable(context: Context, what: str) -> Watcher | None:
     """For a store to report its changes to. What he does unseen in the background is not what "undo" means."""
 
-    def remember(path: Path, steps: Sequence[Step]) -> None:
-        try:
-            with _history(context.home) as changes:
-                changes.append(_Change(turn=context.turn, what=what[:200], path=path, steps=[*steps]))
-        except (OSError, JarvisError) as error:
-            # The change itself is made. Told of an error, the model would make it again.
-            log.warning("The change to %s can't be undone: %s", path, error)
+    @contextmanager
+    def remember(path: Path) -> Iterator[list[Step]]:
+        steps: list[Step] = []
+        with ExitStack() as stack:
+            # Held over the change, or an undo just then would miss it and take back the one before.
+            with suppress(OSError):
+                stack.enter_context(files.locked(_history_file(context.home)))
+            yield steps
+            if not steps:
+                return
+            try:
+                with _opened(context.home) as changes:
+                    changes.append(_Change(turn=context.turn, what=what[:200], path=path, steps=steps))
+            except (OSError, JarvisError) as error:
+                # The change itself is made. Told of an error, the model would make it again.
+                log.warning("The change to %s can't be undone: %s", path, error)
 
     return None if context.caller == "mining" else remember
 
@@ -134,13 +143,18 @@ def _history_file(home: Home) -> Path:
 
 @contextmanager
 def _history(home: Home) -> Iterator[list[_Change]]:
-    path = _history_file(home)
-    with files.locked(path):
-        try:
-            changes = [_Change.model_validate(c) for c in files.read_json(path, LIMIT_BYTES).get("changes", [])]
-        except (ValidationError, TypeError):
-            files.set_aside(path)
-            changes = []
+    with files.locked(_history_file(home)), _opened(home) as changes:
         yield changes
-        kept = [change.model_dump() for change in changes[-MOST_CHANGES:]]
-        files.replace(path, json.dumps({"v": 1, "changes": kept}, default=str))
+
+
+@contextmanager
+def _opened(home: Home) -> Iterator[list[_Change]]:
+    path = _history_file(home)
+    try:
+        changes = [_Change.model_validate(c) for c in files.read_json(path, LIMIT_BYTES).get("changes", [])]
+    except (ValidationError, TypeError):
+        files.set_aside(path)
+        changes = []
+    yield changes
+    kept = [change.model_dump() for change in changes[-MOST_CHANGES:]]
+    files.replace(path, json.dumps({"v": 1, "changes": kept}, default=str))

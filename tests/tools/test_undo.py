@@ -1,5 +1,10 @@
+import fcntl
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
+from jarvis.memory import additions
 from jarvis.skills.lists.store import Todos
 from jarvis.tools.undo import undo_turn
 
@@ -98,6 +103,30 @@ def test_an_undo_that_was_only_the_start_of_a_request_is_not_done_twice(he):
     undo_turn(he.home, "half")
     he.does("undo")
     assert tasks(he) == ["Rent"]
+
+
+def test_an_undo_just_as_a_change_reaches_the_disk_takes_back_that_change(he, monkeypatch):
+    he.does("add_todo", task="Milk")
+    is_waiting, flock, undoing = threading.Event(), fcntl.flock, []
+
+    def lock(file, kind):
+        try:
+            flock(file, kind | fcntl.LOCK_NB)
+        except BlockingIOError:
+            is_waiting.set()
+            flock(file, kind)
+
+    def once_saved(*_):
+        if not undoing:
+            undoing.append(elsewhere.submit(he.does, "undo"))
+            assert is_waiting.wait(30)
+
+    monkeypatch.setattr(fcntl, "flock", lock)
+    monkeypatch.setattr(additions, "note", once_saved)
+    with ThreadPoolExecutor() as elsewhere:
+        he.does("add_todo", task="Eggs")
+    assert "Eggs" in undoing[0].result()
+    assert tasks(he) == ["Milk"]
 
 
 def test_a_change_that_was_made_is_not_called_an_error_when_only_its_history_fails(he):

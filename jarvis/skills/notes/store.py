@@ -9,7 +9,7 @@ from jarvis.core.errors import Problem
 from jarvis.core.home import Home
 from jarvis.memory import search
 from jarvis.memory.matching import plain_words
-from jarvis.memory.sheet import Step, Watcher, checked_line, editing
+from jarvis.memory.sheet import Step, Watcher, checked_line, editing, watched
 from jarvis.memory.text import unused
 
 LONGEST_NOTE_CHARACTERS = 32_000
@@ -42,9 +42,9 @@ def create(home: Home, title: str, content: str, today: date, watcher: Watcher |
     stem = f"{today}-{'-'.join(plain_words(title))[:50].strip('-') or 'note'}"
     with files.locked(folder(home)):
         path = unused(folder(home) / f"{stem}.md")
-        files.replace(path, "\n".join(lines) + "\n")
-    if watcher:
-        watcher(path, [Step(place, None, line) for place, line in enumerate(lines)])
+        with watched(path, watcher) as steps:
+            files.replace(path, "\n".join(lines) + "\n")
+            steps += [Step(place, None, line) for place, line in enumerate(lines)]
     return read(home, path)
 
 

@@ -152,14 +152,13 @@ def test_a_clash_in_another_view_is_told_where_the_user_is_looking(site, offline
     expect(page.locator("nav .marked")).to_have_text("Lists")
 
 
-def test_undo_by_voice_takes_back_a_delete_on_the_page(shopping, home, expect):
+def test_undo_by_voice_takes_back_a_delete_on_the_page(shopping, home):
     page = shopping("- [ ] #1 Eggs")
     with Sandbox(home, "real") as jarvis:
         jarvis.ask("add jam to my shopping list")
         page.get_by_label("Date and priority of Eggs").click()
         page.get_by_label("Delete Eggs").click()
         until(lambda: len(stored(home)) == 1, "the deletion")
-        expect(page.locator("#todos .unsaved")).to_have_count(0)
         jarvis.ask("undo")
     assert [line.lower() for line in stored(home)] == ["shopping: eggs", "shopping: jam"]
 
