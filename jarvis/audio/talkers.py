@@ -18,22 +18,27 @@ from jarvis.audio.tape import Heard
 SYLLABLE_FRAMES = 15
 WAKE_WORD_FRAMES = 120
 WAKE_WORD_TAIL_FRAMES = 30
+HUSH_FRAMES = 48
+"""Of those around the wake word. People stop talking for it, and a radio seldom pauses for so long just then."""
 
-# By how much the caller's wake word is louder than the others' peaks.
-LEAST_LEAD_DB = 4.0
-"""Any less, and level says nothing. The others may even be the caller, who spoke just before."""
+LEAST_OVER_USUAL_DB = 5.5
+"""If the wake word is no further above the others' usual level, level says nothing."""
 CLEAR_LEAD_DB = 8.0
+"""If it is no further above their peaks, they may be the caller, who spoke just before and then called louder."""
 
-# Each pair is how far above the others, and how far below the wake word, the caller's speech must reach.
-REQUEST_DB = 2.0, 15.0
+# The floor of a request.
+FLOOR_SHARE = 0.25
+"""Of the way from the others' usual level to the wake word's."""
+BELOW_REQUEST_DB, BELOW_OTHERS_DB = 6.0, 1.0
+
 UNASKED_DB = 7.0, 9.0
-ALWAYS_THE_CALLER_DB = 6.0
+"""How far above the others' peaks, and how far below the wake word, the caller's speech must reach."""
 
 STIR_DB = 8.0
 """Until the room is this far above its quietest, no speech detector runs."""
 FAINT_DB = 8.0
 SILENT_DB = 15.0
-PEAK_PERCENTILE = 98
+PEAK_PERCENTILE, USUAL_PERCENTILE = 98, 70
 
 # Frames of the others' speech.
 ENOUGH_FRAMES, REMEMBERED_FRAMES = 250, 1500
@@ -46,10 +51,14 @@ GONE_FRAMES, UNSURE_GONE_FRAMES = 500, 200
 
 
 class Talkers(NamedTuple):
-    """Peak levels in dBFS, as `Loudness` gives them."""
+    """Levels of syllables in dBFS, as `Loudness` gives them."""
 
     caller_db: float | None = None
     others_db: float | None = None
+    """Both are peaks."""
+    usual_db: float = -math.inf
+    """The others'. It depends far less on who they are."""
+    have_hushed: bool = False
 
     @property
     def lead_db(self) -> float:
@@ -57,14 +66,19 @@ class Talkers(NamedTuple):
         return math.inf if self.caller_db is None or self.others_db is None else self.caller_db - self.others_db
 
     @property
-    def request_floor_db(self) -> float:
-        """Within a request, louder sound is the caller's."""
-        if self.others_db is None or self.lead_db < LEAST_LEAD_DB:
+    def can_be_told_apart(self) -> bool:
+        if self.others_db is None or (self.have_hushed and self.lead_db < CLEAR_LEAD_DB):
+            return False
+        return self.caller_db is None or self.caller_db - self.usual_db >= LEAST_OVER_USUAL_DB
+
+    def request_floor_db(self, request_db: float) -> float:
+        """Within a request that has so far peaked at that level, a louder half second is the caller's."""
+        if self.others_db is None or not self.can_be_told_apart:
             return -math.inf
-        above, below = REQUEST_DB
         if self.caller_db is None:
-            return self.others_db + above
-        return min(max(self.others_db + above, self.caller_db - below), self.caller_db - ALWAYS_THE_CALLER_DB)
+            return self.others_db - BELOW_OTHERS_DB
+        floor_db = self.usual_db + FLOOR_SHARE * (self.caller_db - self.usual_db)
+        return floor_db if self.lead_db >= CLEAR_LEAD_DB else min(floor_db, request_db - BELOW_REQUEST_DB)
 
     def unasked_floor_db(self, for_anyone: bool = False) -> float:
         """Only louder speech may interrupt him, or follow up, with no wake word."""
@@ -79,14 +93,14 @@ class Talkers(NamedTuple):
 
 
 class Loudness:
-    """Call it with each frame, for the level of the last syllable's length of sound."""
+    """Call it with each frame, for the level of the last so many."""
 
-    def __init__(self) -> None:
-        self._powers: deque[float] = deque(maxlen=SYLLABLE_FRAMES)
+    def __init__(self, frames: int = SYLLABLE_FRAMES) -> None:
+        self._powers = deque([0.0] * frames, frames)
 
     def __call__(self, frame: Samples) -> float:
         self._powers.append(10 ** (level_db(frame) / 10))
-        return 10 * math.log10(sum(self._powers) / SYLLABLE_FRAMES)
+        return 10 * math.log10(sum(self._powers) / len(self._powers))
 
 
 class _Spoken(NamedTuple):
@@ -123,7 +137,10 @@ class TalkerTracker:
         self._caller_db: float | None = None
         self._others_db: float | None = None
         """Worked out when it is asked for, and None again whenever it is out of date."""
+        self._usual_db = -math.inf
         self._listeners = self._quiet_frames = 0
+        self._recent_quiet: deque[bool] = deque(maxlen=WAKE_WORD_FRAMES + WAKE_WORD_TAIL_FRAMES)
+        self._tail_frames, self._have_hushed = 0, False
 
     @property
     def talkers(self) -> Talkers:
@@ -147,6 +164,7 @@ class TalkerTracker:
     def woke(self, position: int) -> None:
         with self._lock:
             self._caller_db = max(self._recent_db)
+            self._tail_frames, self._have_hushed = WAKE_WORD_TAIL_FRAMES, False
             self._request = _RequestSoFar(position, self._caller_db)
             self._forget_since(position - WAKE_WORD_FRAMES * FRAME)
 
@@ -168,8 +186,9 @@ class TalkerTracker:
 
     def _talkers(self) -> Talkers:
         if self._others_db is None and len(self._others) >= ENOUGH_FRAMES:
-            self._others_db = float(np.percentile([spoken.level_db for spoken in self._others], PEAK_PERCENTILE))
-        return Talkers(self._caller_db, self._others_db)
+            levels_db = [spoken.level_db for spoken in self._others]
+            self._others_db, self._usual_db = np.percentile(levels_db, [PEAK_PERCENTILE, USUAL_PERCENTILE]).tolist()
+        return Talkers(self._caller_db, self._others_db, self._usual_db, self._have_hushed)
 
     def _on_frame(self, position: int, frame: Samples, has_echo: bool) -> None:
         self._recent_db.append(level := self._loudness(frame))
@@ -181,6 +200,7 @@ class TalkerTracker:
             self._on_quiet(1)
         else:
             self._quiet_frames = 0
+            self._note_hush(False, 1)
             self._on_speech(_Spoken(position, level))
 
     def _on_speech(self, spoken: _Spoken) -> None:
@@ -195,12 +215,19 @@ class TalkerTracker:
 
     def _on_quiet(self, frames: int) -> None:
         self._quiet_frames += frames
+        self._note_hush(True, frames)
         if self._quiet_frames >= REQUEST_OVER_FRAMES:
             self._request = None
         if self._others and self._quiet_frames >= UNSURE_GONE_FRAMES:
             talkers = self._talkers()
-            if talkers.others_db is None or talkers.lead_db < LEAST_LEAD_DB or self._quiet_frames >= GONE_FRAMES:
+            if talkers.others_db is None or talkers.lead_db < CLEAR_LEAD_DB or self._quiet_frames >= GONE_FRAMES:
                 self._forget_since(0)
+
+    def _note_hush(self, is_quiet: bool, frames: int) -> None:
+        self._recent_quiet.extend([is_quiet] * frames)
+        if self._tail_frames > 0:
+            self._tail_frames -= frames
+            self._have_hushed = self._tail_frames <= 0 and sum(self._recent_quiet) >= HUSH_FRAMES
 
     def _forget_since(self, position: int) -> None:
         while self._others and self._others[-1].position >= position:

@@ -1,12 +1,11 @@
-"""Following one utterance frame by frame: where it starts, pauses and goes on, and which sound is the caller's."""
+"""Following one utterance frame by frame: where it starts, pauses and goes on."""
 
 import math
 
-import numpy as np
-
 from jarvis.audio.pcm import FRAME, FRAME_SECONDS, Samples
-from jarvis.audio.talkers import CLEAR_LEAD_DB, Loudness, Talkers
+from jarvis.audio.talkers import CLEAR_LEAD_DB, Talkers
 from jarvis.core.messages import Paused, Report, Silence, Sustained, Voiced
+from jarvis.ears.caller import Caller
 
 TO_START_FRAMES = 8
 TO_GO_ON_FRAMES = 5
@@ -21,8 +20,8 @@ SHORT_REQUEST_FRAMES = 350
 SILENCE_REPORT_FRAMES = 4
 LONGEST_FRAMES, LONGEST_AFTER_WAKE_WORD_FRAMES = 5500, 4500
 LONGEST_AMONG_OTHERS_FRAMES, LONGEST_AMONG_LOUD_OTHERS_FRAMES = 2000, 700
-SOFT_BEFORE_FRAMES, SOFT_AFTER_FRAMES = 35, 30
-"""Among others only the caller's vowels stand out. This much around them is the caller's too."""
+AMONG_OTHERS_PAUSE_FRAMES, AMONG_OTHERS_PRE_ROLL_FRAMES = 15, 60
+"""The caller is then known by half a second's level, which rises and falls late."""
 WAKE_WORD_LENGTH_FRAMES = 30, 100
 """Its shortest and longest."""
 WAKE_WORD_END_FRAMES = 10, 30
@@ -35,8 +34,7 @@ class Utterance:
     def __init__(self, since: int, after_wake_word: bool = False) -> None:
         self._since, self._after_wake_word = since, after_wake_word
         self._frames: list[Samples] = []
-        self._levels_db: list[float] = []
-        self._loudness, self._talkers = Loudness(), ALONE
+        self._caller, self._talkers = Caller(), ALONE
         self._origin = 0
         self._breath_start = self._last_speech = -BREATH_FRAMES - 1
         self._start: int | None = None
@@ -51,8 +49,9 @@ class Utterance:
         index = len(self._frames)
         self._origin, self._talkers = position - index * FRAME, talkers
         self._frames.append(frame)
-        self._levels_db.append(self._loudness(frame))
-        is_speech &= self._levels_db[-1] > talkers.request_floor_db
+        if self._after_wake_word and index == self._woke + WAKE_WORD_END_FRAMES[0]:
+            self._caller.wake_word_is_over()
+        is_speech &= self._caller.feed(frame, talkers, has_paused=self._start is not None and not self._speaking)
         if index - self._last_speech > BREATH_FRAMES:
             if self._start is None and self._began_with_the_wake_word(self._breath_start):
                 self._earliest = self._last_speech + TAIL_FRAMES
@@ -75,7 +74,7 @@ class Utterance:
 
     @property
     def _is_gated(self) -> bool:
-        return self._talkers.request_floor_db > -math.inf
+        return self._talkers.can_be_told_apart
 
     def _began_with_the_wake_word(self, start: int) -> bool:
         return self._after_wake_word and 0 <= start <= min(self._woke - WAKE_WORD_LENGTH_FRAMES[0], self._last_speech)
@@ -115,25 +114,16 @@ class Utterance:
         if not self._speaking:
             return [] if self._quiet % SILENCE_REPORT_FRAMES else [Silence(self._quiet * FRAME_SECONDS)]
         is_short = self._end - (self._start or 0) < SHORT_REQUEST_FRAMES
-        enough = SOFT_AFTER_FRAMES if self._is_gated else QUICK_PAUSE_FRAMES if is_short else SLOW_PAUSE_FRAMES
+        enough = AMONG_OTHERS_PAUSE_FRAMES if self._is_gated else QUICK_PAUSE_FRAMES if is_short else SLOW_PAUSE_FRAMES
         return [self._pause(now)] if self._quiet >= enough else []
 
     def _pause(self, now: float, ran_on: bool = False) -> Paused:
         self._speaking, self._fresh_speech = False, 0
         start = self._start or 0
-        first = max(start - PRE_ROLL_FRAMES, self._earliest)
-        samples = _callers_sound(self._frames[first:], self._levels_db[first:], self._talkers.request_floor_db)
+        first = max(start - (AMONG_OTHERS_PRE_ROLL_FRAMES if self._is_gated else PRE_ROLL_FRAMES), self._earliest)
+        samples = self._caller.sound(self._frames, first)
         over = max(len(self._frames), self._end + TAIL_FRAMES)
         woke_at = (self._woke - first) * FRAME if self._began_with_the_wake_word(start) else None
         return Paused(
             samples.tobytes(), self._origin + over * FRAME, now - self._quiet * FRAME_SECONDS, woke_at, ran_on
         )
-
-
-def _callers_sound(frames: list[Samples], levels_db: list[float], floor_db: float) -> Samples:
-    """What lies between the caller's phrases is silenced, and what follows them is cut off."""
-    is_callers = np.zeros(len(frames), bool)
-    for loud in np.flatnonzero(np.array(levels_db) > floor_db):
-        is_callers[max(loud - SOFT_BEFORE_FRAMES, 0) : loud + SOFT_AFTER_FRAMES] = True
-    length = len(np.trim_zeros(is_callers, "b"))
-    return (np.array(frames) * is_callers[:, None])[:length].ravel()

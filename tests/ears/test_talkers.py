@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from jarvis.audio.pcm import FRAME, level_db, to_samples
+from jarvis.audio.pcm import FRAME, from_bytes, level_db, to_samples
 from jarvis.audio.talkers import Loudness, TalkerTracker
 from jarvis.audio.tape import Heard
 from jarvis.core.messages import RATE, Paused, Silence
@@ -103,6 +103,32 @@ def test_beside_someone_as_loud_as_the_caller_he_stops_listening_within_seconds(
     pause, at = room.request(voice(60, CALLER))
     assert at < 8 and pause.ran_on
     assert not room.takes_unasked(5, CALLER)
+
+
+@pytest.mark.parametrize("under_db", [5, 6, 7])
+def test_beside_a_loud_radio_the_request_ends_with_the_caller_though_its_peaks_reach_theirs(room, under_db):
+    def radio(seconds):
+        peak, rest = voice(0.1, CALLER - 3), voice(0.9, CALLER - under_db - 2)
+        return np.concatenate([rest, peak] * seconds)
+
+    list(room.frames(radio(8)))
+    pause, at = room.request(voice(2, CALLER), radio(20))
+    assert at < 3 and 2 < seconds(pause) < 3 and not pause.ran_on
+
+
+@pytest.mark.parametrize("louder_db", [0, 3, 5, 7])
+def test_whoever_stops_talking_to_call_him_more_loudly_is_heard_to_their_last_soft_word(room, louder_db):
+    room.passes(6, CALLER - louder_db)
+    room.passes(0.5)
+    pause, _ = room.request(quiet(0.3), voice(2, CALLER - louder_db), voice(1, CALLER - louder_db - 10), quiet(3))
+    assert level_db(from_bytes(pause.pcm)[-RATE // 2 :]) > -60 and seconds(pause) >= 3
+
+
+@pytest.mark.parametrize("louder_db", [3, 5, 7])
+def test_a_request_straight_after_the_callers_own_chatter_is_heard(room, louder_db):
+    room.passes(6, CALLER - louder_db)
+    pause, _ = room.request(voice(2, CALLER - louder_db), quiet(3))
+    assert seconds(pause) >= 2
 
 
 def test_a_radio_that_starts_with_the_request_is_noticed_and_left_out(room):
