@@ -136,9 +136,22 @@ print(*tomllib.load(sys.stdin.buffer)["dependency-groups"][sys.argv[1]], sep="\n
   done
 }
 
+# Some mirrors of the model hub lack Smart Turn, so the tests take the same file from its makers' package.
+developer_smart_turn() {
+  local file package=$environment/pipecat
+  file=$("$environment/bin/python" -c 'from jarvis.core import home, models
+print(models.smart_turn_file(home.Home.find()))')
+  [[ ! -s $file ]] || return 0
+  install_into "$environment" --no-deps --target "$package" pipecat-ai==1.15.0
+  mkdir -p "${file%/*}"
+  mv "$package/pipecat/audio/turn/smart_turn/data/${file##*/}" "$file"
+  rm -r "$package"
+}
+
 # The default models, whatever the settings of whoever runs this, a second voice to speak to him in, and the
 # multilingual embedding model.
 developer_models() {
+  developer_smart_turn
   mkdir -p "$environment/user/config"
   echo "- voice: en_US-ljspeech-medium" >"$environment/user/config/SOUL.md"
   # By name, so that a failed download is an error, and the real tests never fall back to Whisper unseen.

@@ -93,6 +93,7 @@ class Record:
     since: int | None
     reach_back: bool = False
     """Keep earlier speech that runs on past `since`: the wake word and its request, in one breath."""
+    with_intonation: bool = False
 
 
 @dataclass(frozen=True)
@@ -132,6 +133,14 @@ class Silence:
     """How long nobody has spoken. It is infinite once the recording is closed."""
 
     seconds: float
+
+
+@dataclass(frozen=True)
+class Intonation:
+    """How the speech sounded, once the pause after it has lasted."""
+
+    finished: float
+    """A probability."""
 
 
 # stt
@@ -310,6 +319,7 @@ Report = (
     | Voiced
     | Sustained
     | Paused
+    | Intonation
     | Silence
     | Clause
     | Foreseen

@@ -23,6 +23,10 @@ def hears_with_parakeet(home: Home, model: str, languages: Sequence[str]) -> boo
     return model == PARAKEET or (model == AUTO and is_there and PARAKEET_LANGUAGES.issuperset(languages))
 
 
+def smart_turn_file(home: Home) -> Path:
+    return home.models / "smart-turn" / "smart-turn-v3.2-cpu.onnx"
+
+
 def whisper_name(model: str) -> str:
     """The Whisper that the setting calls for. Parakeet has one beside it, for a second opinion."""
     return "base" if model in (AUTO, PARAKEET) else model

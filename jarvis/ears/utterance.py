@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from jarvis.audio.pcm import FRAME, FRAME_SECONDS, Samples
 from jarvis.audio.talkers import CLEAR_LEAD_DB, Talkers
 from jarvis.core.messages import Paused, Report, Silence, Sustained, Voiced
@@ -18,6 +20,8 @@ QUICK_PAUSE_FRAMES, SLOW_PAUSE_FRAMES = 4, 10
 """A short request is transcribed at the least pause. In a long one a pass costs more, so brief gaps are let by."""
 SHORT_REQUEST_FRAMES = 350
 SILENCE_REPORT_FRAMES = 4
+ENDING_FRAMES, ENDING_TAIL_FRAMES = 50, 20
+"""How it sounded is judged this far into a pause, when the words are known and a reflex has been answered."""
 LONGEST_FRAMES, LONGEST_AFTER_WAKE_WORD_FRAMES = 5500, 4500
 LONGEST_AMONG_OTHERS_FRAMES, LONGEST_AMONG_LOUD_OTHERS_FRAMES = 2000, 700
 AMONG_OTHERS_PAUSE_FRAMES, AMONG_OTHERS_PRE_ROLL_FRAMES = 15, 60
@@ -67,6 +71,13 @@ class Utterance:
     def close(self, now: float, ran_on: bool = False) -> list[Report]:
         self.closed = True
         return [self._pause(now, ran_on), Silence(math.inf)] if self._speaking else [Silence(math.inf)]
+
+    def ending(self) -> Samples | None:
+        """The speech so far, once in each long pause. Not among others, whose voices would be judged too."""
+        if self._start is None or len(self._frames) != self._end + ENDING_FRAMES or self._talkers.others_db is not None:
+            return None
+        first = max(self._start - PRE_ROLL_FRAMES, self._earliest)
+        return np.concatenate(self._frames[first : self._end + ENDING_TAIL_FRAMES])
 
     @property
     def _woke(self) -> int:

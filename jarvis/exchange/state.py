@@ -133,6 +133,7 @@ class Recording:
     doubtful: tuple[str, ...] = ()
     amends: str | None = None
     verdict: Verdict = "unfinished"
+    sounds_finished: float | None = None
     marks: Marks = Marks()
 
 

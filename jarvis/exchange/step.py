@@ -214,8 +214,13 @@ def _listen(
 ) -> None:
     _open_ear(draft, Listening(Recording(draft.now, turn.NOBODY_SPOKE_SECONDS, earlier, is_by_button)), follow_ups)
     dictation.leave_behind(draft)
-    draft.give("record", order)
+    _record_request(draft, order)
     draft.give("brain", m.Warm(), is_hint=True)
+
+
+def _record_request(draft: Draft, order: m.Record) -> None:
+    is_known = turn.SMART_TURN_LANGUAGES.issuperset(draft.policy.language.codes)
+    draft.give("record", replace(order, with_intonation=is_known))
 
 
 def _dictate(draft: Draft, since: int | None, first_words: str = "") -> None:
@@ -241,7 +246,7 @@ def _record_afresh(draft: Draft, old: Recording, order: m.Record) -> None:
     recording = Recording(old.began_at, patience, old.earlier, old.is_by_button, dropped_guesses=old.dropped_guesses)
     draft.phase = Listening(recording)
     draft.drop("stt", "brain", "voice")
-    draft.give("record", order)
+    _record_request(draft, order)
 
 
 def _close_recording(draft: Draft, phase: Listening) -> None:
@@ -259,13 +264,17 @@ def _take_heard(draft: Draft, phase: Listening | Transcribing, report: object) -
         return
     match report:
         case m.Voiced(onset):
-            recording = replace(recording, onset=onset, pause=None, text=None, silence_seconds=0.0)
+            recording = replace(
+                recording, onset=onset, pause=None, text=None, silence_seconds=0.0, sounds_finished=None
+            )
             draft.drop("stt")
         case m.Paused(pcm, position, ended_at, woke_at, ran_on):
             recording = replace(recording, pause=position, marks=Marks(speech=ended_at, pause=draft.now))
             draft.give("stt", m.Transcribe(pcm, draft.policy.language.codes, woke_at=woke_at, ran_on=ran_on))
         case m.Silence(seconds):
             recording = replace(recording, silence_seconds=seconds)
+        case m.Intonation(finished):
+            recording = replace(recording, sounds_finished=finished)
         case m.Transcript(text, doubtful):
             _take_words(draft, phase, replace(recording, doubtful=doubtful), text)
             return
@@ -330,9 +339,11 @@ def _hear_out(draft: Draft, phase: Listening | Transcribing) -> None:
         _close_recording(draft, phase)
     elif recording.pause is not None:
         verdict = "unfinished" if recording.text is None else recording.verdict
-        verdict = "complete" if verdict == "unsure" and guess and guess.is_recognized else verdict
+        verdict = turn.weigh(verdict, bool(guess and guess.is_recognized), recording.sounds_finished)
         is_ready = not guess or bool(guess.pending)  # With no guess, there is nothing to wait for.
-        if turn.is_over(verdict, recording.silence_seconds, is_ready, policy.silence_seconds):
+        if turn.is_over(
+            verdict, recording.silence_seconds, is_ready, policy.silence_seconds, recording.sounds_finished
+        ):
             draft.drop("record")
             draft.go("finish", Transcribing(recording, guess))
         elif not guess:

@@ -104,6 +104,16 @@ def _fetch_parakeet(workshop: Path) -> list[Path]:
     return [*(workshop / "converted").iterdir(), workshop / "tokenizer.json"]
 
 
+def smart_turn(home: Home) -> Model:
+    file = models.smart_turn_file(home)
+
+    def fetch(workshop: Path) -> list[Path]:
+        hub.download("pipecat-ai/smart-turn-v3", (file.name,), workshop)
+        return [workshop / file.name]
+
+    return Model("Smart Turn", file.parent, (file.name,), fetch, "run `jarvis setup` again later", optional=True)
+
+
 def _whisper(home: Home, name: str) -> Model:
     folder = models.whisper_folder(home, name)
     fetch = partial(_fetch_converted if "/" in name else _fetch_and_convert, name)

@@ -9,6 +9,7 @@ from jarvis.core import files, soul
 from jarvis.core.errors import JarvisError, explain
 from jarvis.core.home import Home
 from jarvis.core.models import AUTO, voice_file
+from jarvis.ears.turn import SMART_TURN_LANGUAGES
 from jarvis.install import abilities, models, split_voice
 
 
@@ -18,6 +19,8 @@ def set_up(home: Home, tell: Callable[[str], None], *, again: bool = False, smal
     for tray in ("input", "todo", "output"):
         files.make_folder(home.box / tray)
     who, stt = soul.load(home), settings.load(home).stt
+    if not small and SMART_TURN_LANGUAGES.issuperset(who.languages):
+        _provide(home, models.smart_turn(home), tell, again)
     for model in models.wanted(home, stt.model, who):
         if not (small and model.size and model.optional):
             _provide(home, model, tell, again)

@@ -75,8 +75,8 @@ class Parts:
         self._preload_libraries()
 
     def _preload_libraries(self) -> None:
-        for module in ("jarvis.speech.recognizers", "jarvis.speech.piper", "jarvis.ears.vad", "jarvis.ears.wake"):
-            import_module(module)
+        for module in ("speech.recognizers", "speech.piper", "ears.vad", "ears.wake", "ears.intonation"):
+            import_module(f"jarvis.{module}")
 
     def preload_mind(self) -> None:
         """Apart, because it takes longer than all the rest, and depends on the settings."""
@@ -102,6 +102,11 @@ class Parts:
         from jarvis.ears.vad import Vad
 
         return Vad()
+
+    def intonation(self) -> Callable[["Samples"], float | None]:
+        from jarvis.ears.intonation import SmartTurn
+
+        return SmartTurn(models.smart_turn_file(self.home))
 
     def transcriber(self, notify: Callable[[str], None]) -> Transcribing:
         from jarvis.ears.vad import Vad

@@ -8,7 +8,7 @@ from jarvis.audio import taps
 from jarvis.audio.pcm import FRAME
 from jarvis.audio.talkers import Loudness, Talkers
 from jarvis.audio.tape import Heard
-from jarvis.core.messages import RATE, CloseRecording, NobodySpoke, Record, SpeechStarted, Watch
+from jarvis.core.messages import RATE, CloseRecording, Intonation, NobodySpoke, Record, SpeechStarted, Watch
 from jarvis.ears.onset import Onset
 from jarvis.ears.overtalk import Evidence, Overtalk
 from jarvis.ears.utterance import Utterance
@@ -31,7 +31,7 @@ class Moment(NamedTuple):
 
 
 def main(worker: Worker, parts: Parts) -> None:
-    detector = parts.speech_detector()
+    detector, intonation = parts.speech_detector(), parts.intonation()
 
     def moments(task: Task, order: Watch | Record) -> Iterator[Moment]:
         """Every 10 ms of the room, until the daemon says more."""
@@ -66,6 +66,9 @@ def main(worker: Worker, parts: Parts) -> None:
                 task.report(report)
             if utterance.closed:
                 return
+            ending = utterance.ending() if order.with_intonation else None
+            if ending is not None and (finished := intonation(ending)) is not None:
+                task.report(Intonation(finished))
         if isinstance(task.inbox.get(), CloseRecording):
             for report in (utterance or Utterance(0)).close(time.monotonic()):
                 task.report(report)

@@ -39,6 +39,9 @@ class FakeSenses(Parts):
     def speech_detector(self) -> voices.FakeSpeechDetector:
         return voices.FakeSpeechDetector(fakes_folder(self.home) / "openings")
 
+    def intonation(self) -> Callable[[Samples], float | None]:
+        return lambda _: None
+
     def transcriber(self, notify: Callable[[str], None]) -> Transcribing:
         return voices.FakeRecognizer(fakes_folder(self.home) / "transcripts")
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from jarvis.audio.pcm import FRAME
+from jarvis.audio.talkers import Talkers
 from jarvis.core.messages import Paused, Silence, Sustained, Voiced
 from jarvis.ears.utterance import LONGEST_FRAMES, Utterance
 
@@ -29,6 +30,15 @@ def recordings(reports):
 def test_a_yes_of_250_ms_is_recorded_with_what_came_just_before_it():
     [frames] = recordings(follow(100, 25, 30)[1])
     assert frames >= set(range(80, 125))
+
+
+@pytest.mark.parametrize(("talkers", "last_frames"), [(Talkers(), [129, 299]), (Talkers(-20, -20, -22), [])])
+def test_how_it_sounded_is_judged_once_in_each_long_pause_unless_others_talk(talkers, last_frames):
+    utterance, endings = Utterance(0), []
+    for number, is_speech in enumerate(np.repeat([0, 1, 0, 1, 0, 1, 0], [50, 60, 70, 40, 30, 30, 200]).tolist()):
+        utterance.feed(number * FRAME, np.full(FRAME, number, np.int16), bool(is_speech), 0, talkers)
+        endings.append(utterance.ending())
+    assert [ending[-1] for ending in endings if ending is not None] == last_frames
 
 
 def test_a_click_starts_nothing():

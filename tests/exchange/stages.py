@@ -83,6 +83,8 @@ class Record(Task):
             if self.chance.random() < 0.3:
                 self.report(m.Silence(0.2), 0.2)
                 self.report(m.Silence(0.35), 0.3)
+                if self.order.with_intonation:
+                    self.report(m.Intonation(self.chance.choice([0.01, 0.5, 0.99])), 0.2)
         self._silences = iter(SILENCES)
         self._keep_quiet()
 

@@ -82,6 +82,43 @@ def test_a_refused_pair_has_no_effect_and_leaves_the_exchange_as_it_was():
         jarvis.exchange.epoch = 7
 
 
+@pytest.mark.parametrize(
+    ("words", "finished", "is_a_command", "over_at"),
+    [
+        ("unsure", None, False, 1.2),
+        ("unsure", 0.99, False, 0.9),
+        ("unsure", 0.6, False, 1.0),
+        ("unsure", 0.0, False, 1.2),
+        ("whole", None, False, 0.8),
+        ("whole", 0.0, False, 1.2),
+        ("whole", 0.0, True, 0.8),
+        ("unfinished", 0.99, False, 2.4),
+    ],
+)
+def test_how_it_sounded_moves_the_end_of_a_turn(words, finished, is_a_command, over_at):
+    jarvis = Driver()
+    jarvis(inputs.Wake(0))
+    jarvis.utter(words)
+    if is_a_command:
+        jarvis.report("brain", m.Recognized())
+    if finished is not None:
+        jarvis.report("record", m.Intonation(finished))
+    jarvis.report("record", m.Silence(over_at - 0.1))
+    assert jarvis.state == "listening"
+    jarvis.report("record", m.Silence(over_at))
+    assert jarvis.state == "thinking"
+
+
+def test_how_an_earlier_pause_sounded_says_nothing_of_the_next():
+    jarvis = Driver()
+    jarvis(inputs.Wake(0))
+    jarvis.utter("unsure")
+    jarvis.report("record", m.Intonation(0.99))
+    jarvis.utter("still unsure")
+    jarvis.report("record", m.Silence(1.1))
+    assert jarvis.state == "listening" and jarvis.sent(m.Record)[0].with_intonation
+
+
 def test_words_that_sound_unfinished_are_guessed_at_only_once_the_pause_has_lasted():
     jarvis = Driver()
     jarvis(inputs.Wake(0))

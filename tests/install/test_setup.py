@@ -17,7 +17,9 @@ from jarvis.install.setup import set_up
 VOICE = "rhasspy/piper-voices/en/en_US/john/medium/en_US-john-medium.onnx"
 EMBEDDING = "Xenova/all-MiniLM-L6-v2/onnx/model_quantized.onnx"
 PARAKEET = f"nvidia/{models.PARAKEET_NAME}"
+SMART_TURN = "pipecat-ai/smart-turn-v3/smart-turn-v3.2-cpu.onnx"
 OFFERED = (
+    SMART_TURN,
     *(f"someone/whisper/{name}" for name in ("config.json", "tokenizer.json", "model.bin", "vocabulary.txt")),
     *(VOICE, f"{VOICE}.json", EMBEDDING, "Xenova/all-MiniLM-L6-v2/tokenizer.json"),
 )
@@ -75,6 +77,7 @@ def test_setup_fetches_the_models_and_makes_the_soul_and_the_box(home, server):
     assert (models.whisper_folder(home, "someone/whisper") / "vocabulary.txt").exists()
     assert models.voice_file(home, "en_US-john-medium").read_text() == VOICE
     assert (models.embedding_folder(home) / "model.onnx").read_text() == EMBEDDING
+    assert models.smart_turn_file(home).read_text() == SMART_TURN
     assert home.soul_file.read_text() == soul.DEFAULT
     assert {tray.name for tray in home.box.iterdir()} == {"input", "todo", "output"}
     assert not list(home.models.glob(".unfinished*"))
@@ -103,6 +106,15 @@ def test_again_replaces_a_damaged_model(home, server):
     models.voice_file(home, "en_US-john-medium").write_text("damaged")
     set_up(home, print, again=True)
     assert models.voice_file(home, "en_US-john-medium").read_text() == VOICE
+
+
+def test_he_does_without_smart_turn_and_a_small_setup_leaves_it_out(home, server):
+    set_up(home, print, small=True)
+    assert SMART_TURN not in server.asked
+    del server.statuses[SMART_TURN]
+    told = []
+    set_up(home, told.append)
+    assert any("works without Smart Turn" in line for line in told) and told[-1].startswith("Ready")
 
 
 def test_he_does_without_search_by_meaning(home, server):
