@@ -16,7 +16,7 @@ TAIL_FRAMES = 12
 """A word's last consonant may come this long after a gap, and be too brief to count as going on."""
 BREATH_FRAMES = 25
 PRE_ROLL_FRAMES = 35
-QUICK_PAUSE_FRAMES, SLOW_PAUSE_FRAMES = 4, 10
+QUICK_PAUSE_FRAMES, SLOW_PAUSE_FRAMES = 2, 10
 """A short request is transcribed at the least pause. In a long one a pass costs more, so brief gaps are let by."""
 SHORT_REQUEST_FRAMES = 350
 SILENCE_REPORT_FRAMES = 4
