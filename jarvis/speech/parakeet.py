@@ -57,7 +57,7 @@ class Parakeet:
         words = [self._word(tokens) for tokens in spelled]
         if command := self._command(sound, words, expected):
             return command
-        return self._with_names(sound, spelled, words, expected)
+        return _with_last_mark(self._with_names(sound, spelled, words, expected))
 
     def _find_barred(self, languages: tuple[str, ...]) -> Any:
         """It can't be told a language, but it can be kept to an alphabet."""
@@ -166,6 +166,13 @@ class Parakeet:
                 and (rival := self._rival(stretch, heard, names, odds, LEAST_NAME / odds, context))
             ):
                 yield rival[0], likelier(rival[1], odds)
+
+
+def _with_last_mark(words: list[Word]) -> list[Word]:
+    """It often leaves out the full stop when the sound ends with the last word, and dictation counts on one."""
+    if not words or not words[-1].text[-1].isalnum():
+        return words
+    return [*words[:-1], words[-1]._replace(text=f"{words[-1].text}.")]
 
 
 def _capital(text: str) -> str:

@@ -101,6 +101,11 @@ def test_a_lone_word_is_heard(word):
     assert heard("parakeet", with_hiss(spoken(f"{word}."))) == word
 
 
+def test_a_sentence_that_is_cut_at_its_last_sound_still_ends_with_a_mark():
+    sounds = [np.trim_zeros(spoken(text) // 256) * 256 for text in STORY]
+    assert [text for sound in sounds if not (text := text_of(words("parakeet", sound[:-800]))).endswith(".")] == []
+
+
 @both
 def test_a_kitchen_is_never_a_word(model):
     pieces = np.array_split(recorded("noise/kitchen")[: 12 * RATE], 12)
