@@ -32,11 +32,18 @@ def parts(text: str, language: str, *, is_shopping: bool, has_titles: bool = Fal
         are_several = all(is_task(part, language) for part in found)
     else:
         is_a_series = "," in text and languages.words(language, "lists.and") in split(text)
-        are_things = not has_titles and all(len(part.split()) <= LONGEST_THING_WORDS for part in found)
+        are_things = not has_titles and all(_is_a_thing(part, language) for part in found)
         are_names = all(part[0].isupper() for part in found) and not languages.words(language, "goods.has_capitals")
         are_several = is_shopping or is_a_series or (are_things and not are_names)
     padding = languages.words(language, "lists.padding")
     return [*dict.fromkeys(re.sub(padding, "", part) or part for part in (found if are_several else [text]))]
+
+
+def _is_a_thing(text: str, language: str) -> bool:
+    """Its quantity is no part of its length: "a box of one inch screws"."""
+    words = Words(text.lower().split(), language)
+    measured = (end for at in range(LONGEST_THING_WORDS) for end in words.past("common.measures", at))
+    return len(words.words) - next(measured, 0) <= LONGEST_THING_WORDS
 
 
 def run_together(found: list[str], language: str) -> str:

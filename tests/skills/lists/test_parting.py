@@ -108,3 +108,10 @@ def test_shopping_is_parted_where_the_speaker_meant_it(language, case):
 def test_tasks_are_parted_only_where_a_new_one_begins(case):
     said = case.replace(" / ", " ").replace("&", "and")
     assert items.parts(said, "en", is_shopping=False) == case.replace(" & ", " / ").split(" / ")
+
+
+@pytest.mark.parametrize(
+    "case", ["sandpaper & a box of one inch screws", "two large tins of white gloss paint & brushes"]
+)
+def test_a_long_quantity_does_not_join_two_things_on_another_list(case):
+    assert items.parts(case.replace("&", "and"), "en", is_shopping=False) == case.split(" & ")
