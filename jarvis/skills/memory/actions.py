@@ -112,9 +112,12 @@ def forget(known: Known, text: str, asks: Asks = "thing", is_from_memory: bool =
     is_sure = is_exact and (is_from_memory or named.is_personal or len(named.keys) > 1)
     if len(sure := quoted or (fitting if is_sure else [])) == 1:
         return call(tools.forget_memory, memory=sure[0].id)
-    if doubtful := sure or fitting or (related if is_from_memory or named.is_personal else []):
+    may_be_a_fact = is_from_memory or named.is_personal
+    # What follows a comma may be a reason or an exception, so he asks.
+    related = related or about(known, ComparedText(text.partition(",")[0], known.language))
+    if doubtful := sure or fitting or (related if may_be_a_fact else []):
         return call(tools.forget_one_of, ids=[fact.id for fact in doubtful])
-    return ForTheModel(known.say("memory.nothing_to_forget")) if is_from_memory or named.is_personal else None
+    return ForTheModel(known.say("memory.nothing_to_forget")) if may_be_a_fact else None
 
 
 @action(free_text="verbatim")

@@ -202,6 +202,13 @@ def test_he_forgets_the_fact_that_is_meant_and_no_other(home, language, requests
     assert stored(home) == set(FACTS[language]) - {gone}
 
 
+def test_a_fact_that_is_named_before_a_remark_is_forgotten_after_a_yes(home):
+    say = knowing(home, "en").say
+    assert say("Forget my favourite colour, Jo keeps asking you.") == 'Shall I forget "my favourite colour is green"?'
+    say("Yes.")
+    assert stored(home) == set(FACTS["en"]) - {"my favourite colour is green"}
+
+
 @pytest.mark.parametrize(("answer", "codes"), [("Yes.", {"9876"}), ("No.", {"1234", "9876"})])
 def test_a_second_garage_code_is_asked_about_and_the_answer_needs_no_model(home, answer, codes):
     say = Household(home).say
