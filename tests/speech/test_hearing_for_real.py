@@ -102,8 +102,10 @@ def test_a_lone_word_is_heard(word):
 
 
 def test_a_sentence_that_is_cut_at_its_last_sound_still_ends_with_a_mark():
-    sounds = [np.trim_zeros(spoken(text) // 256) * 256 for text in STORY]
-    assert [text for sound in sounds if not (text := text_of(words("parakeet", sound[:-800]))).endswith(".")] == []
+    for number in range(1, 5):
+        sound = recorded(f"accents/0036-{number}")
+        last = np.flatnonzero(abs(sound) > sound.max() // 15)[-1]
+        assert text_of(words("parakeet", sound[: last + 300])).endswith(".")
 
 
 @both
