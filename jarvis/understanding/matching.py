@@ -101,7 +101,8 @@ def _accounted_for(rule: Rule, grammar: Grammar, heard: ParsedRequest) -> Readin
         rest.difference_update(found[0])
         unfilled.difference_update(*(filled.words for filled in found[1].slots.values()))
         reading = Reading({**reading.slots, **found[1].slots})
-    is_no_order = first in rest and heard.matcher.reach(grammar.common.phrases["no_order"], [first])
+    reach, phrases = heard.matcher.reach, grammar.common.phrases
+    is_no_order = (first in rest and reach(phrases["no_order"], [first])) or reach(phrases["report"], sorted(rest))
     return None if rest & foreign or (is_no_order and own.effect != "tells") else reading
 
 

@@ -37,7 +37,9 @@ what time does the bank open; what time is it in the US; what time zone is Denve
 how long should I cook chicken; turn up the heat; it's too dark in here; lock the door;
 put this on my playlist; order everything on my shopping list; how do I say thanks in German;
 do not cancel my alarm; don't turn it up; should I set an alarm; I wish I'd set an alarm;
-why did you set an alarm; did you delete my list;
+why did you set an alarm; did you delete my list; last time I set a timer for 20 minutes;
+the last time we started a timer for 5 minutes; last time I had a timer for 5 minutes;
+last time the timer was 20 minutes; there was a timer for 5 minutes; that was a 5 minute timer;
 is the volume up; did you mute the sound; I turned the volume down; how do I make a list; can I delete an alarm;
 cancel all alarms except the 7 am one; set an alarm for 7 for Thanksgiving;
 set an alarm for 6 in Tokyo; take everything off the camping list except the tent; how many dollars is 5 pounds;

@@ -76,7 +76,8 @@ def find(wanted: Wanted, timers: Sequence[Timer], say: Wording) -> Found:
     if wanted.words in ("", "last"):
         return Found(timers[-1:] if wanted.words else soonest)
     if timers and wanted.words == "next":
-        return Found(soonest[:1], days=(ring := next(soonest[0].rings(say.now)), ring))
+        first_up = min(soonest, key=lambda timer: bool(timer.left))  # A paused one is not about to ring.
+        return Found([first_up], days=(ring := next(first_up.rings(say.now)), ring))
     seconds = parse_duration(wanted.words)
     if by_length := [timer for timer in soonest if timer.seconds == seconds]:
         return Found(by_length)

@@ -31,6 +31,11 @@ ENGLISH = {
         resume it > 7 minutes left on the beans timer.
         what time will the pizza be done > The pizza timer rings at 2:20 PM today.
         = beans 3/3 14:07; pizza 3/3 14:20""",
+    "a paused timer is not the next to ring": f"""{RICE}
+        pause the timer > which is paused
+        set a stew timer for 40 minutes > Your stew timer is set for 40 minutes.
+        which one goes off first > The next is the stew timer.
+        how much longer do I have > 40 minutes left on the stew timer""",
     "several timers are set in one breath, and all but one cancelled": """
         set three timers: lamb for two hours, peas for ten minutes and rolls for fifteen > rolls timer is set for 15
         two timers, stew for two hours and ham for three > MODEL
