@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from jarvis.audio.pcm import FRAME, Samples, level_db
 from jarvis.audio.tape import Heard
@@ -25,6 +26,8 @@ LEAST_OVER_USUAL_DB = 5.5
 """If the wake word is no further above the others' usual level, level says nothing."""
 CLEAR_LEAD_DB = 8.0
 """If it is no further above their peaks, they may be the caller, who spoke just before and then called louder."""
+SAME_VOICE_DB, AROUND_SAME_VOICE_FRAMES = 5.0, 40
+"""Earlier speech this near the wake word's level may have been the caller's, as after a call that he missed."""
 
 # The floor of a request.
 FLOOR_SHARE = 0.25
@@ -59,6 +62,8 @@ class Talkers(NamedTuple):
     usual_db: float = -math.inf
     """The others'. It depends far less on who they are."""
     have_hushed: bool = False
+    are_mostly_faint: bool = False
+    """But for speech at the caller's own level, which `usual_db` then leaves out. Only a request counts on it."""
 
     @property
     def lead_db(self) -> float:
@@ -66,8 +71,12 @@ class Talkers(NamedTuple):
         return math.inf if self.caller_db is None or self.others_db is None else self.caller_db - self.others_db
 
     @property
+    def _stands_clear(self) -> bool:
+        return self.lead_db >= CLEAR_LEAD_DB or self.are_mostly_faint
+
+    @property
     def can_be_told_apart(self) -> bool:
-        if self.others_db is None or (self.have_hushed and self.lead_db < CLEAR_LEAD_DB):
+        if self.others_db is None or (self.have_hushed and not self._stands_clear):
             return False
         return self.caller_db is None or self.caller_db - self.usual_db >= LEAST_OVER_USUAL_DB
 
@@ -78,7 +87,7 @@ class Talkers(NamedTuple):
         if self.caller_db is None:
             return self.others_db - BELOW_OTHERS_DB
         floor_db = self.usual_db + FLOOR_SHARE * (self.caller_db - self.usual_db)
-        return floor_db if self.lead_db >= CLEAR_LEAD_DB else min(floor_db, request_db - BELOW_REQUEST_DB)
+        return floor_db if self._stands_clear else min(floor_db, request_db - BELOW_REQUEST_DB)
 
     def unasked_floor_db(self, for_anyone: bool = False) -> float:
         """Only louder speech may interrupt him, or follow up, with no wake word."""
@@ -124,6 +133,14 @@ class _RequestSoFar:
             self.faint = [*self.faint, spoken] if spoken.level_db < self._peak_db - FAINT_DB else []
 
 
+def _faint_rest(levels_db: NDArray[np.float64], caller_db: float) -> NDArray[np.float64] | None:
+    """Without what may have been the caller's, if enough is left and it is clearly under them."""
+    is_loud = levels_db > caller_db - SAME_VOICE_DB
+    rest_db = levels_db[np.convolve(is_loud, np.ones(2 * AROUND_SAME_VOICE_FRAMES + 1), "same") == 0]
+    is_faint = len(rest_db) >= ENOUGH_FRAMES and np.percentile(rest_db, PEAK_PERCENTILE) <= caller_db - CLEAR_LEAD_DB
+    return rest_db if is_faint else None
+
+
 class TalkerTracker:
     """Speech that goes on while he listens to nobody is the others'. It keeps levels, and no sound."""
 
@@ -137,7 +154,7 @@ class TalkerTracker:
         self._caller_db: float | None = None
         self._others_db: float | None = None
         """Worked out when it is asked for, and None again whenever it is out of date."""
-        self._usual_db = -math.inf
+        self._usual_db, self._are_mostly_faint = -math.inf, False
         self._listeners = self._quiet_frames = 0
         self._recent_quiet: deque[bool] = deque(maxlen=WAKE_WORD_FRAMES + WAKE_WORD_TAIL_FRAMES)
         self._tail_frames, self._have_hushed = 0, False
@@ -163,7 +180,7 @@ class TalkerTracker:
 
     def woke(self, position: int) -> None:
         with self._lock:
-            self._caller_db = max(self._recent_db)
+            self._caller_db, self._others_db = max(self._recent_db), None
             self._tail_frames, self._have_hushed = WAKE_WORD_TAIL_FRAMES, False
             self._request = _RequestSoFar(position, self._caller_db)
             self._forget_since(position - WAKE_WORD_FRAMES * FRAME)
@@ -186,9 +203,12 @@ class TalkerTracker:
 
     def _talkers(self) -> Talkers:
         if self._others_db is None and len(self._others) >= ENOUGH_FRAMES:
-            levels_db = [spoken.level_db for spoken in self._others]
-            self._others_db, self._usual_db = np.percentile(levels_db, [PEAK_PERCENTILE, USUAL_PERCENTILE]).tolist()
-        return Talkers(self._caller_db, self._others_db, self._usual_db, self._have_hushed)
+            levels_db = np.array([spoken.level_db for spoken in self._others])
+            faint_db = None if self._caller_db is None else _faint_rest(levels_db, self._caller_db)
+            self._others_db = float(np.percentile(levels_db, PEAK_PERCENTILE))
+            self._usual_db = float(np.percentile(levels_db if faint_db is None else faint_db, USUAL_PERCENTILE))
+            self._are_mostly_faint = faint_db is not None
+        return Talkers(self._caller_db, self._others_db, self._usual_db, self._have_hushed, self._are_mostly_faint)
 
     def _on_frame(self, position: int, frame: Samples, has_echo: bool) -> None:
         self._recent_db.append(level := self._loudness(frame))

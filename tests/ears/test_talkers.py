@@ -131,6 +131,16 @@ def test_a_request_straight_after_the_callers_own_chatter_is_heard(room, louder_
     assert seconds(pause) >= 2
 
 
+def test_a_call_that_he_missed_beside_a_radio_does_not_spoil_the_next_request(room):
+    room.radio_dbfs = RADIO
+    room.passes(5)
+    room.passes(4, CALLER)
+    room.passes(2)
+    pause, at = room.request(voice(2, CALLER - 6), quiet(20))
+    assert at < 2.6 and 2 <= seconds(pause) < 2.9
+    assert not room.takes_unasked(1, CALLER)  # It may have been the radio that was so loud.
+
+
 def test_a_radio_that_starts_with_the_request_is_noticed_and_left_out(room):
     pause, at = room.request(voice(2, CALLER), voice(60, RADIO))
     assert at < 7 and seconds(pause) < 3
