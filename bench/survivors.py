@@ -34,6 +34,8 @@ ASK_FOR_THE_TOOL = "Run the stubborn program."
 CANCELS = 200
 SLEEPERS = 4
 DYING_SECONDS = 1
+AMPLE_BUDGET = "[brain]\ndaily_tokens = 100_000_000\n"
+"""So many turns would use up a day's."""
 SCRIPT = """\
 #!/bin/sh
 trap '' TERM
@@ -120,6 +122,6 @@ def run(options: argparse.Namespace, report: Report) -> None:
     cancels = share_of(CANCELS, options)
     with Studio() as studio:
         tool = StubbornTool(studio.folder)
-        with studio.jarvis(tool.settings) as jarvis:
+        with studio.jarvis(tool.settings + AMPLE_BUDGET) as jarvis:
             survived = count(studio, jarvis, tool, cancels, report)
     report.figure(f"Processes that survived {cancels} cancels", survived, at_most=0)
